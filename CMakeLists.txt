@@ -1,0 +1,45 @@
+cmake_minimum_required(VERSION 3.25)
+project(faro VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "The MapReduce shuffle in C++: a shuffle server and a task runner")
+
+option(FARO_TESTS "Build the tests" OFF)
+option(FARO_WERROR "Treat warnings as errors" OFF)
+option(FARO_STATIC "Link every library that can be linked statically" OFF)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/modules.cmake)
+
+# A module links only modules above it.
+faro_module(os FOLDERS os LINKS fmt::fmt spdlog::spdlog Boost::headers Threads::Threads)
+faro_module(conf FOLDERS conf conf/table LINKS faro_os yaml-cpp pugixml::pugixml)
+faro_module(index_format FOLDERS index_format
+            LINKS faro_conf OpenSSL::Crypto faro_codec_libraries)
+faro_module(shuffle_protocol FOLDERS shuffle_protocol LINKS faro_index_format OpenSSL::SSL)
+faro_module(shuffle_handler FOLDERS shuffle_handler
+            LINKS faro_shuffle_protocol Boost::json Boost::url prometheus-cpp::core)
+faro_module(fetcher FOLDERS fetcher LINKS faro_shuffle_protocol)
+faro_module(engine FOLDERS task_runner/status task_runner/merge task_runner/map task_runner/reduce
+            LINKS faro_fetcher hwy::hwy hwy::hwy_contrib)
+faro_module(task_runner
+            FOLDERS task_runner/api task_runner/io task_runner/task task_runner/streaming task_runner/driver
+                    task_runner/jobs
+            LINKS faro_engine faro_shuffle_handler PkgConfig::pcre2 LibArchive::LibArchive)
+faro_module(cli FOLDERS tools/cli tools/cli/commands LINKS faro_task_runner CLI11::CLI11)
+
+faro_list_files(conf conf/table sections.inc FARO_SECTION)
+faro_list_files(cli tools/cli/commands commands.inc FARO_COMMAND)
+target_compile_definitions(faro_cli PRIVATE FARO_VERSION="${PROJECT_VERSION}")
+
+faro_program(faro tools/main.cpp LINKS faro_cli)
+
+include(cmake/install.cmake OPTIONAL)
+if(PROJECT_IS_TOP_LEVEL)
+  include(yarn/native.cmake OPTIONAL)
+  include(tools/benchmarks/benchmarks.cmake OPTIONAL)
+  include(tools/packaging/packaging.cmake OPTIONAL)
+endif()
+if(FARO_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,39 @@
+# How faro's own targets are declared.
+
+function(faro_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  target_compile_options(${target} PRIVATE -Wall -Wextra $<$<BOOL:${FARO_WERROR}>:-Werror>)
+endfunction()
+
+# faro_module(NAME FOLDERS ... LINKS ...): the static library faro_NAME, from every source in the folders.
+function(faro_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINKS")
+  list(TRANSFORM arg_FOLDERS APPEND "/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  add_library(faro_${name} STATIC ${sources} "${PROJECT_SOURCE_DIR}/cmake/empty.cpp")
+  faro_compile_options(faro_${name})
+  # The engine is also linked into a library that a JVM loads.
+  set_target_properties(faro_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(faro_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
+                                                 "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/task_runner/api>")
+  target_link_libraries(faro_${name} PUBLIC ${arg_LINKS})
+endfunction()
+
+# faro_program(NAME SOURCE... LINKS ...): an executable in bin/.
+function(faro_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINKS")
+  add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
+  faro_compile_options(${name})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+  target_link_libraries(${name} PRIVATE ${arg_LINKS})
+endfunction()
+
+# Gives a module the header `header`, with one MACRO(name) line for each name.cpp in `folder`.
+function(faro_list_files module folder header macro)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/${folder}" "${folder}/*.cpp")
+  list(TRANSFORM names REPLACE "(.+)\\.cpp" "${macro}(\\1)\n")
+  list(JOIN names "" lines)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/generated/${header}" CONTENT "${lines}")
+  target_include_directories(faro_${module} PRIVATE "${PROJECT_BINARY_DIR}/generated")
+endfunction()

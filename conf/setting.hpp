@@ -1,0 +1,45 @@
+#pragma once
+
+#include <limits>
+#include <span>
+#include <string_view>
+
+namespace faro::conf {
+
+enum class Type {
+  text,     ///< Taken as it is, spaces included.
+  flag,     ///< true or false, in any letter case.
+  integer,  ///< Signed, 64 bits.
+  real,
+  bytes,    ///< A size, with an optional unit: 512m, 512M, 512mb, 2g.
+  list,     ///< Cut at commas and trimmed.
+  folders,  ///< A list whose items may start with file://.
+  choice,   ///< One of `choices`.
+};
+
+/// One row of the table of settings.
+struct Setting {
+  std::string_view name;
+  Type type = Type::text;
+  /// The default. Empty means none.
+  std::string_view fallback = {};
+  /// Old names, separated by spaces.
+  std::string_view aliases = {};
+  /// Separated by spaces. Each is a short name and then its other spellings, joined by `|`, as in
+  /// "snappy|org.apache.hadoop.io.compress.SnappyCodec". A class also matches without its package.
+  std::string_view choices = {};
+  double minimum = -std::numeric_limits<double>::infinity();
+  double maximum = std::numeric_limits<double>::infinity();
+  std::string_view help;
+};
+
+/// The rows of one file in conf/table/.
+struct Section {
+  std::string_view title;
+  std::span<const Setting> settings;
+};
+
+/// Every setting that faro reads.
+std::span<const Section> table();
+
+}  // namespace faro::conf

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "shuffle_protocol/ids.hpp"
+
+namespace faro::fetcher {
+
+/// Hadoop's TaskCompletionEvent, for a map attempt.
+struct MapEvent {
+  enum class Status { succeeded, failed, killed, obsolete, tip_failed };
+
+  shuffle_protocol::TaskAttemptId attempt;
+  Status status = Status::succeeded;
+  /// The shuffle server that has the output, as "host:port".
+  std::string server = {};
+  /// The folder that holds file.out and its index, for faro.shuffle.transport=local.
+  std::string folder = {};
+  std::chrono::milliseconds run_time{0};
+};
+
+/// A reduce's line to whoever schedules the maps. Thread-safe.
+class MapEvents {
+ public:
+  virtual ~MapEvents() = default;
+  /// Waits for events that it has not given yet. Gives none once `stop` is requested.
+  virtual std::vector<MapEvent> next(std::stop_token stop) = 0;
+  /// Says that an output cannot be fetched, so that its map may be run again.
+  virtual void report_fetch_failure(const shuffle_protocol::TaskAttemptId& map, const std::string& cause) = 0;
+};
+
+/// Where one reduce's input comes from.
+struct ShuffleInput {
+  shuffle_protocol::JobId job;
+  /// The raw shuffle secret.
+  std::string secret;
+  /// How many map tasks there are.
+  std::size_t maps = 0;
+  MapEvents& events;
+};
+
+}  // namespace faro::fetcher

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "index_format/key_type.hpp"
+#include "index_format/record.hpp"
+#include "index_format/segment.hpp"
+
+namespace faro::index_format {
+
+/// Cuts one segment's raw bytes into records, each checked to be whole values of its types.
+///
+///     do { while (reader.try_next(record)) use(record); } while (reader.refill());
+class IFileReader {
+ public:
+  /// Over raw bytes, end marker included, that the caller keeps alive.
+  IFileReader(std::string_view raw, RecordTypes types, std::string name);
+  /// Over a stored segment, through a buffer of `buffer_size` bytes, which grows to hold one record. Readers may
+  /// share a file.
+  IFileReader(std::shared_ptr<const os::RandomAccessSource> file, const IndexRecord& place, const SegmentFormat& format,
+              RecordTypes types, std::size_t buffer_size);
+  IFileReader(IFileReader&&) noexcept;
+  IFileReader& operator=(IFileReader&&) noexcept;
+  ~IFileReader();
+
+  /// False when the buffer holds no whole record. The view lives until refill().
+  bool try_next(Record& record) {
+    // Nearly every record has two one-byte lengths.
+    if (end_ - at_ >= 2 && static_cast<std::int8_t>(at_[0] | at_[1]) >= 0) [[likely]] {
+      const std::size_t key_size = static_cast<std::uint8_t>(at_[0]);
+      const std::size_t value_size = static_cast<std::uint8_t>(at_[1]);
+      if (2 + key_size + value_size > static_cast<std::size_t>(end_ - at_)) return false;
+      record = {{at_ + 2, key_size}, {at_ + 2 + key_size, value_size}};
+      if (!is_whole(*types_.key, record.key) || !is_whole(*types_.value, record.value)) refuse(record);
+      at_ += 2 + key_size + value_size;
+      return true;
+    }
+    return try_next_long(record);
+  }
+
+  /// Call when try_next() gave false. Ends the life of all views. False at the end marker, once the segment's
+  /// checksum and lengths have been found right.
+  bool refill();
+
+  /// Raw bytes given out so far.
+  [[nodiscard]] std::uint64_t position() const;
+
+ private:
+  struct Stream;
+
+  /// For fields under 128 bytes.
+  static bool is_whole(const WritableType& type, std::string_view field) {
+    if (&type == &text_type && !field.empty() && static_cast<std::uint8_t>(field[0]) == field.size() - 1) return true;
+    return type.is_whole(field);
+  }
+  bool try_next_long(Record& record);
+  [[noreturn]] void refuse(const Record& record) const;
+
+  const char* at_ = nullptr;
+  const char* end_ = nullptr;
+  RecordTypes types_;
+  std::unique_ptr<Stream> stream_;
+};
+
+}  // namespace faro::index_format

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "index_format/record.hpp"
+#include "index_format/segment.hpp"
+
+namespace faro::index_format {
+
+/// The size of a record in an IFile, with its two lengths.
+constexpr std::size_t framed_size(const Record& record) {
+  return text_size(record.key) + text_size(record.value);
+}
+
+/// Writes segments back to back into one file, in large blocks however small the segments are.
+class IFileWriter final : public RecordSink {
+ public:
+  IFileWriter(os::ByteSink& out, const SegmentFormat& format);
+  ~IFileWriter() override;
+
+  void append(const Record& record) {
+    if (framed_size(record) > room()) [[unlikely]] return append_across_blocks(record);
+    at_ = write_vint(at_, static_cast<std::int64_t>(record.key.size()));
+    at_ = write_vint(at_, static_cast<std::int64_t>(record.value.size()));
+    at_ = copy_bytes(copy_bytes(at_, record.key), record.value);
+  }
+
+  /// Appends whole records that already have their lengths in front.
+  void append_framed(std::string_view records) {
+    if (records.size() > room()) [[unlikely]] return append_across_blocks(records);
+    at_ = copy_bytes(at_, records);
+  }
+
+  void write(const RecordBatch& batch) override {
+    for (const Record& record : batch.records()) append(record);
+  }
+
+  /// Ends the segment that holds what was appended since the last call, which may be nothing.
+  IndexRecord end_segment();
+  /// Writes out what is buffered, after the last end_segment(). Leaves `out` open.
+  void flush();
+
+ private:
+  struct Layers;
+
+  [[nodiscard]] std::size_t room() const { return static_cast<std::size_t>(end_ - at_); }
+  void append_across_blocks(const Record& record);
+  void append_across_blocks(std::string_view bytes);
+
+  char* at_ = nullptr;
+  char* end_ = nullptr;
+  std::unique_ptr<Layers> layers_;
+};
+
+}  // namespace faro::index_format

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "conf/settings.hpp"
+#include "index_format/codec.hpp"
+#include "index_format/spill_record.hpp"
+#include "os/byte_stream.hpp"
+
+/// The layers between an IFile's records and its stored bytes: compression, checksum and encryption.
+namespace faro::index_format {
+
+/// How a job stores its segments. Nothing in the files says it.
+struct SegmentFormat {
+  /// Null for none.
+  std::shared_ptr<const Codec> codec = {};
+  /// The AES key. Empty for no encryption.
+  std::string spill_key = {};
+
+  /// The bytes in front of an encrypted segment, which both index lengths count.
+  [[nodiscard]] std::uint64_t header_size() const { return spill_key.empty() ? 0 : 24; }
+};
+
+/// The format of map outputs under these settings. BadSettings if they ask for encryption and the key is
+/// missing or has a wrong size.
+SegmentFormat segment_format(const conf::Settings& settings, std::string spill_key);
+
+/// The records and end marker of the segment whose `part_length` stored bytes `stored` gives next; it takes no
+/// more than those. An encrypted segment holds its own position, so it may have been copied anywhere.
+///
+/// The read that gives the last raw byte first checks the CRC and both lengths. Damage is CorruptData that names
+/// `name`, the likely causes and the format in force. Errors of `stored` pass through unchanged. Without a
+/// codec, bytes are read straight into the caller's buffer.
+std::unique_ptr<os::ByteSource> open_segment(os::ByteSource& stored, const IndexRecord& lengths,
+                                             const SegmentFormat& format, std::string name);
+
+}  // namespace faro::index_format

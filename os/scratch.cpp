@@ -1,0 +1,89 @@
+#include "os/scratch.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "os/error.hpp"
+#include "os/random.hpp"
+
+namespace faro::os {
+namespace {
+
+void copy_start(const File& from, std::uint64_t length, File& to) {
+  RangeSource source(from, 0, length);
+  std::string block(std::size_t{256} << 10, '\0');
+  while (const std::size_t got = source.read(block)) to.write({block.data(), got});
+}
+
+}  // namespace
+
+TemporaryFile::~TemporaryFile() {
+  if (!path_.empty()) ::unlink(path_.c_str());
+}
+
+void TemporaryFile::move_to(const std::string& target) && {
+  if (std::rename(path_.c_str(), target.c_str()) == 0) {
+    path_.clear();
+    return;
+  }
+  if (errno != EXDEV) throw IoError("create", target, errno);
+  const File original = File::open(path_);
+  const std::string beside = target + "." + random_name();
+  File copy = File::create(beside, original.status().st_mode & 0777);
+  TemporaryFile owner(beside);
+  copy_start(original, original.size(), copy);
+  copy.close();
+  std::move(owner).move_to(target);
+  *this = TemporaryFile();
+}
+
+std::vector<std::string> ScratchSpace::next_folders() {
+  if (folders_.empty()) throw BadSettings("there is no scratch folder: set mapreduce.cluster.local.dir");
+  std::vector<std::string> folders = folders_;
+  std::ranges::rotate(folders, folders.begin() + static_cast<std::ptrdiff_t>(turn_++ % folders.size()));
+  return folders;
+}
+
+ScratchWriter::ScratchWriter(ScratchSpace& space, std::string purpose)
+    : untried_(space.next_folders()), purpose_(std::move(purpose)) {
+  move_on();
+}
+
+void ScratchWriter::move_on() {
+  for (;;) {
+    const std::string path = untried_.front() + "/" + purpose_ + "-" + random_name();
+    untried_.erase(untried_.begin());
+    try {
+      auto file = std::make_unique<File>(File::create(path, 0600));
+      TemporaryFile owner(path);
+      if (file_) copy_start(*file_, written_, *file);
+      file_ = std::move(file);
+      owner_ = std::move(owner);
+      return;
+    } catch (const IoError&) {
+      if (untried_.empty()) throw;
+    }
+  }
+}
+
+void ScratchWriter::write(std::string_view bytes) {
+  for (;;) {
+    try {
+      file_->write(bytes);
+      written_ += bytes.size();
+      return;
+    } catch (const IoError&) {
+      if (untried_.empty()) throw;
+    }
+    move_on();
+  }
+}
+
+void ScratchWriter::close() { file_->close(); }
+
+TemporaryFile ScratchWriter::finish() && {
+  close();
+  return std::move(owner_);
+}
+
+}  // namespace faro::os

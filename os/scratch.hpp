@@ -1,0 +1,71 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "os/file.hpp"
+
+namespace faro::os {
+
+/// Owns a closed file, and deletes it unless it was moved to a lasting name.
+class TemporaryFile {
+ public:
+  TemporaryFile() = default;
+  explicit TemporaryFile(std::string path) : path_(std::move(path)) {}
+  TemporaryFile(TemporaryFile&& other) noexcept : path_(std::exchange(other.path_, {})) {}
+  TemporaryFile& operator=(TemporaryFile&& other) noexcept {
+    path_.swap(other.path_);
+    return *this;
+  }
+  ~TemporaryFile();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  /// Renames the file to `target`, or copies it there if that is another file system.
+  void move_to(const std::string& target) &&;
+
+ private:
+  std::string path_;
+};
+
+/// Hands out scratch files, taking its folders in turn. The folders must exist. Thread-safe.
+class ScratchSpace {
+ public:
+  explicit ScratchSpace(std::vector<std::string> folders) : folders_(std::move(folders)) {}
+
+  [[nodiscard]] const std::vector<std::string>& folders() const { return folders_; }
+  /// The folder whose turn it is, and the others after it.
+  std::vector<std::string> next_folders();
+
+ private:
+  std::vector<std::string> folders_;
+  std::atomic<std::size_t> turn_ = 0;
+};
+
+/// Writes one scratch file, private to this user. When its folder is full or fails, what was written moves to
+/// the next folder and writing goes on; the IoError is thrown only when no folder is left.
+class ScratchWriter final : public ByteSink {
+ public:
+  /// `purpose` starts the file's name, as in "spill".
+  ScratchWriter(ScratchSpace& space, std::string purpose);
+
+  void write(std::string_view bytes) override;
+  void close() override;
+  /// Closes the file and hands it over.
+  TemporaryFile finish() &&;
+
+ private:
+  /// Continues in the next folder that takes what was written so far.
+  void move_on();
+
+  std::vector<std::string> untried_;
+  std::string purpose_;
+  TemporaryFile owner_;
+  std::unique_ptr<File> file_;
+  std::uint64_t written_ = 0;
+};
+
+}  // namespace faro::os

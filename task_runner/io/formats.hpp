@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "conf/settings.hpp"
+#include "faro/formats.hpp"
+
+namespace faro::task_runner {
+
+/// The input format that the settings name. `old_api` picks Streaming's split rule.
+std::unique_ptr<InputFormat> input_format_from(const conf::Settings& settings, bool old_api);
+
+/// The output format that the settings name.
+std::unique_ptr<OutputFormat> output_format_from(const conf::Settings& settings);
+
+/// The local disks. input_files() expands `paths`, each a comma list of globs, and throws BadSettings that names
+/// one that matches nothing. A task, which only opens files, passes none.
+std::unique_ptr<FileSystem> local_file_system(std::vector<std::string> paths, const conf::Settings& settings);
+
+/// The absolute local path that `path` means, with or without file: in front. BadSettings for another scheme.
+std::string local_path(std::string_view path, const conf::Settings& settings);
+
+}  // namespace faro::task_runner

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "index_format/ifile_reader.hpp"
+#include "index_format/key_type.hpp"
+
+namespace faro::task_runner {
+
+/// The records of several sorted segments, in order.
+class MergedRecords : public index_format::RecordSource {
+ public:
+  /// How many records have been given out.
+  [[nodiscard]] virtual std::uint64_t records() const = 0;
+  /// How many of the inputs' raw bytes have been read.
+  [[nodiscard]] virtual std::uint64_t position() const = 0;
+};
+
+/// Merges any number of segments in one pass. It reads nothing until the first next(). `order` must outlive it.
+std::unique_ptr<MergedRecords> merge(std::vector<index_format::IFileReader> inputs,
+                                     const index_format::KeyOrder& order);
+
+/// How many of `segments` the first merge pass takes, so that every later pass takes exactly `factor`.
+constexpr std::size_t first_pass_size(std::size_t segments, std::size_t factor) {
+  if (segments <= factor) return segments;
+  const std::size_t rest = (segments - 1) % (factor - 1);
+  return rest == 0 ? factor : rest + 1;
+}
+
+}  // namespace faro::task_runner

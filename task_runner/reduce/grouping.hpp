@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "index_format/group_source.hpp"
+#include "index_format/key_type.hpp"
+#include "index_format/segment.hpp"
+#include "os/scratch.hpp"
+
+namespace faro::task_runner {
+
+/// Sorted records cut into groups. It counts what it read from its source, so a replay counts nothing.
+class GroupedRecords : public index_format::GroupSource {
+ public:
+  [[nodiscard]] virtual std::uint64_t groups() const = 0;
+  [[nodiscard]] virtual std::uint64_t records() const = 0;
+};
+
+/// What it is lent must outlive the groups.
+struct GroupingOptions {
+  const index_format::KeyOrder& order;
+  index_format::RecordTypes types;
+  /// Hadoop's old API compares each key with the first of its group, and shows that first key in every record.
+  /// The new one compares with the key before.
+  bool old_api = false;
+  /// Marked records past `mark_memory` bytes go here, stored in `format`.
+  os::ScratchSpace& scratch;
+  index_format::SegmentFormat format = {};
+  std::size_t mark_memory = std::size_t{1} << 20;
+};
+
+std::unique_ptr<GroupedRecords> group(index_format::RecordSource& sorted, const GroupingOptions& options);
+
+}  // namespace faro::task_runner

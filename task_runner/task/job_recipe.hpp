@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "conf/settings.hpp"
+#include "faro/job_definition.hpp"
+#include "task_runner/merge/sort_spec.hpp"
+
+namespace faro::task_runner {
+
+/// What one map reads: one split, or several small files where the job cannot tell.
+using MapInput = std::vector<FileSplit>;
+
+/// A job with its settings resolved into the parts that its tasks use.
+struct JobRecipe {
+  JobDefinition job;
+  conf::Settings settings;
+  std::shared_ptr<InputFormat> input_format;
+  std::shared_ptr<OutputFormat> output_format;
+  /// Its `combine` is empty: each task binds the job's combiner to its own context.
+  SortSpec sort;
+  std::shared_ptr<const KeyOrder> grouping_order;
+  std::shared_ptr<const KeyOrder> combiner_grouping_order;
+  RecordTypes output_types;
+};
+
+/// The settings as a job's own code sees them. They must outlive it.
+class SettingsView final : public JobConfiguration {
+ public:
+  explicit SettingsView(conf::Settings& settings) : settings_(settings) {}
+
+  [[nodiscard]] std::optional<std::string> find(std::string_view key) const override { return settings_.find(key); }
+  void set(std::string_view key, std::string_view value) override;
+  void set_default(std::string_view key, std::string_view value) override;
+
+ private:
+  conf::Settings& settings_;
+};
+
+/// Resolves `settings`, on which job.configure has already run. Throws BadSettings for any that is wrong or
+/// cannot be honoured, so a driver calls it before it starts anything. `spill_key` is empty without encryption.
+JobRecipe make_recipe(JobDefinition job, conf::Settings settings, std::string spill_key);
+
+/// Only the input format, for planning. BadSettings as above.
+std::unique_ptr<InputFormat> make_input_format(const JobDefinition& job, conf::Settings& settings);
+
+/// Records in `settings` what tasks cannot find out alone: map output types that follow from the input, and the
+/// key ranges of a job that sorts totally. Call it once mapreduce.job.reduces is settled, before make_recipe().
+void learn_from_input(const JobDefinition& job, conf::Settings& settings, const std::vector<FileSplit>& splits,
+                      FileSystem& files);
+
+}  // namespace faro::task_runner

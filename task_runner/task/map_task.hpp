@@ -1,0 +1,14 @@
+#pragma once
+
+#include "task_runner/map/collector.hpp"
+#include "task_runner/task/job_recipe.hpp"
+#include "task_runner/task/task_environment.hpp"
+
+namespace faro::task_runner {
+
+/// Runs one map attempt, and returns the index of what it left in `files`. In a job with no reduces it writes a
+/// part file instead, and the index is empty.
+index_format::SpillRecord run_map_task(const JobRecipe& recipe, const TaskEnvironment& environment,
+                                       const MapInput& input, const MapOutputFiles& files);
+
+}  // namespace faro::task_runner

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "faro/formats.hpp"
+#include "os/scratch.hpp"
+#include "shuffle_protocol/ids.hpp"
+#include "task_runner/status/task_status.hpp"
+
+namespace faro::task_runner {
+
+/// What whoever runs an attempt lends to it.
+struct TaskEnvironment {
+  shuffle_protocol::TaskAttemptId attempt;
+  /// For the sort buffer or the shuffle, aligned to 64 bytes. Its content is arbitrary.
+  std::span<char> memory;
+  os::ScratchSpace& scratch;
+  TaskStatus& status;
+  FileSystem& input;
+  /// Creates a file of the attempt's output, given its bare name. The runner commits or drops them all.
+  std::function<std::unique_ptr<os::ByteSink>(const std::string& name)> create_output;
+  /// mapreduce.task.output.dir: files that the job's own code puts there are committed too.
+  std::string output_folder = {};
+  /// faro.task.log.dir: where the attempt may keep logs. Whoever writes the first one creates it.
+  std::string log_folder = {};
+};
+
+}  // namespace faro::task_runner

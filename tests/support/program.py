@@ -1,0 +1,28 @@
+"""Runs the faro program that was built."""
+
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("FARO_BUILD", ROOT / "build/release"))
+FARO = BUILD / "bin/faro"
+
+
+def faro(*words, status=0, program=FARO, timeout=120, **options):
+    """Runs faro, checks its exit status, and returns the result: stdout as bytes, stderr as text."""
+    command = [str(word) for word in (program, *words)]
+    result = subprocess.run(command, capture_output=True, timeout=timeout, check=False, **options)
+    result.stderr = result.stderr.decode(errors="replace")
+    assert result.returncode == status, f"{command} gave {result.returncode}:\n{result.stderr}"
+    return result
+
+
+def defines(settings):
+    """A dict of settings as -D words."""
+    return [f"-D{key}={value}" for key, value in settings.items()]
+
+
+def parts(folder):
+    """The bytes of each part file, by name."""
+    return {path.name: path.read_bytes() for path in sorted(Path(folder).glob("part-*"))}

@@ -1,0 +1,3 @@
+#include "faro/main.hpp"
+
+int main(int argc, char** argv) { return faro::main(argc, argv, {}); }

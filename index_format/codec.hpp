@@ -22,7 +22,8 @@ class Codec {
   /// A fresh stream into `out`. close() ends the stream, and leaves `out` open.
   [[nodiscard]] virtual std::unique_ptr<os::ByteSink> compress(os::ByteSink& out) const = 0;
   /// Decodes all of `in`, joined streams included. Damaged or cut data is CorruptData that names `name`.
-  [[nodiscard]] virtual std::unique_ptr<os::ByteSource> decompress(os::ByteSource& in, std::string name) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<os::ByteSource> decompress(os::ByteSource& in,
+                                                                   std::string name) const = 0;
 };
 
 /// By short name ("snappy") or Hadoop's class name. Null if faro has no such codec.

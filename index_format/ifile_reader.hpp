@@ -17,10 +17,10 @@ class IFileReader {
  public:
   /// Over raw bytes, end marker included, that the caller keeps alive.
   IFileReader(std::string_view raw, RecordTypes types, std::string name);
-  /// Over a stored segment, through a buffer of `buffer_size` bytes, which grows to hold one record. Readers may
-  /// share a file.
-  IFileReader(std::shared_ptr<const os::RandomAccessSource> file, const IndexRecord& place, const SegmentFormat& format,
-              RecordTypes types, std::size_t buffer_size);
+  /// Over a stored segment, through a buffer of `buffer_size` bytes, which grows to hold one record. Readers
+  /// may share a file.
+  IFileReader(std::shared_ptr<const os::RandomAccessSource> file, const IndexRecord& place,
+              const SegmentFormat& format, RecordTypes types, std::size_t buffer_size);
   IFileReader(IFileReader&&) noexcept;
   IFileReader& operator=(IFileReader&&) noexcept;
   ~IFileReader();
@@ -52,7 +52,8 @@ class IFileReader {
 
   /// For fields under 128 bytes.
   static bool is_whole(const WritableType& type, std::string_view field) {
-    if (&type == &text_type && !field.empty() && static_cast<std::uint8_t>(field[0]) == field.size() - 1) return true;
+    if (&type == &text_type && !field.empty() && static_cast<std::uint8_t>(field[0]) == field.size() - 1)
+      return true;
     return type.is_whole(field);
   }
   bool try_next_long(Record& record);

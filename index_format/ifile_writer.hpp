@@ -20,7 +20,8 @@ class IFileWriter final : public RecordSink {
   ~IFileWriter() override;
 
   void append(const Record& record) {
-    if (framed_size(record) > room()) [[unlikely]] return append_across_blocks(record);
+    if (framed_size(record) > room()) [[unlikely]]
+      return append_across_blocks(record);
     at_ = write_vint(at_, static_cast<std::int64_t>(record.key.size()));
     at_ = write_vint(at_, static_cast<std::int64_t>(record.value.size()));
     at_ = copy_bytes(copy_bytes(at_, record.key), record.value);
@@ -28,7 +29,8 @@ class IFileWriter final : public RecordSink {
 
   /// Appends whole records that already have their lengths in front.
   void append_framed(std::string_view records) {
-    if (records.size() > room()) [[unlikely]] return append_across_blocks(records);
+    if (records.size() > room()) [[unlikely]]
+      return append_across_blocks(records);
     at_ = copy_bytes(at_, records);
   }
 

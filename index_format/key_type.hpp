@@ -23,8 +23,8 @@ class KeyOrder {
   /// Negative, zero or positive. It need not be consistent: sort and merge end all the same.
   [[nodiscard]] virtual int compare(std::string_view left, std::string_view right) const = 0;
   [[nodiscard]] virtual Form form() const { return Form::opaque; }
-  /// Appends bytes that stand for `key`. For any two keys that it accepts, those bytes compare, unsigned and with
-  /// a prefix first, as the keys do, ties included. It may decline a key, and leave anything in `out`.
+  /// Appends bytes that stand for `key`. For any two keys that it accepts, those bytes compare, unsigned and
+  /// with a prefix first, as the keys do, ties included. It may decline a key, and leave anything in `out`.
   virtual bool normalise(std::string_view /*key*/, std::string& /*out*/) const { return false; }
 };
 

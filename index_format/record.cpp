@@ -13,7 +13,8 @@ void RecordBatch::allocate(std::size_t capacity) {
 
 void RecordBatch::grow(std::size_t key_size, std::size_t value_size) {
   if (const std::size_t larger = std::max(key_size, value_size); larger > max_field_size) {
-    throw os::CorruptData(fmt::format("a key or value of {} bytes is over the limit of {}", larger, max_field_size));
+    throw os::CorruptData(
+        fmt::format("a key or value of {} bytes is over the limit of {}", larger, max_field_size));
   }
   if (key_size + value_size <= capacity_) return;
   bytes_.reset();

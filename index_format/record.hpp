@@ -87,7 +87,8 @@ class RecordBatch {
   /// Adds a record for which there is room. The caller writes the key at the result, and the value after it.
   /// Throws CorruptData if either is larger than max_field_size.
   char* add(std::size_t key_size, std::size_t value_size) {
-    if (key_size + value_size > usual_bytes) [[unlikely]] grow(key_size, value_size);
+    if (key_size + value_size > usual_bytes) [[unlikely]]
+      grow(key_size, value_size);
     char* const at = bytes_.get() + used_;
     used_ += key_size + value_size;
     records_[count_++] = {{at, key_size}, {at + key_size, value_size}};

@@ -26,12 +26,12 @@ struct SegmentFormat {
 /// missing or has a wrong size.
 SegmentFormat segment_format(const conf::Settings& settings, std::string spill_key);
 
-/// The records and end marker of the segment whose `part_length` stored bytes `stored` gives next; it takes no
-/// more than those. An encrypted segment holds its own position, so it may have been copied anywhere.
+/// The records and end marker of the segment whose `part_length` stored bytes `stored` gives next; it takes
+/// no more than those. An encrypted segment holds its own position, so it may have been copied anywhere.
 ///
-/// The read that gives the last raw byte first checks the CRC and both lengths. Damage is CorruptData that names
-/// `name`, the likely causes and the format in force. Errors of `stored` pass through unchanged. Without a
-/// codec, bytes are read straight into the caller's buffer.
+/// The read that gives the last raw byte first checks the CRC and both lengths. Damage is CorruptData that
+/// names `name`, the likely causes and the format in force. Errors of `stored` pass through unchanged.
+/// Without a codec, bytes are read straight into the caller's buffer.
 std::unique_ptr<os::ByteSource> open_segment(os::ByteSource& stored, const IndexRecord& lengths,
                                              const SegmentFormat& format, std::string name);
 

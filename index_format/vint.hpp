@@ -9,7 +9,8 @@
 #include <string_view>
 #include <type_traits>
 
-/// Hadoop's integers: the variable-length vint and vlong, which share one encoding, and fixed big-endian ones.
+/// Hadoop's integers: the variable-length vint and vlong, which share one encoding, and fixed big-endian
+/// ones.
 namespace faro::index_format {
 
 inline constexpr std::size_t max_vint_size = 9;
@@ -23,7 +24,8 @@ constexpr std::size_t vint_size(std::int64_t value) {
 /// The size of the vint that starts with `first`.
 constexpr std::size_t vint_size_from(char first) {
   const auto lead = static_cast<std::int8_t>(first);
-  if (lead >= -112) [[likely]] return 1;
+  if (lead >= -112) [[likely]]
+    return 1;
   return static_cast<std::size_t>(lead < -120 ? -119 - lead : -111 - lead);
 }
 
@@ -50,9 +52,11 @@ inline void append_vint(std::string& out, std::int64_t value) {
 constexpr std::int64_t read_whole_vint(const char*& at) {
   const char first = *at++;
   const auto lead = static_cast<std::int8_t>(first);
-  if (lead >= -112) [[likely]] return lead;
+  if (lead >= -112) [[likely]]
+    return lead;
   std::uint64_t magnitude = 0;
-  for (std::size_t i = vint_size_from(first); i > 1; --i) magnitude = magnitude << 8 | static_cast<std::uint8_t>(*at++);
+  for (std::size_t i = vint_size_from(first); i > 1; --i)
+    magnitude = magnitude << 8 | static_cast<std::uint8_t>(*at++);
   return static_cast<std::int64_t>(lead < -120 ? ~magnitude : magnitude);
 }
 

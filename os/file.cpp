@@ -59,11 +59,12 @@ void File::sync() {
 
 void File::close() {
   // Linux releases the descriptor even when close() is interrupted.
-  if (descriptor_ && ::close(descriptor_.release()) != 0 && errno != EINTR) throw IoError("close", path_, errno);
+  if (descriptor_ && ::close(descriptor_.release()) != 0 && errno != EINTR)
+    throw IoError("close", path_, errno);
 }
 
 struct stat File::status() const {
-  struct stat status {};
+  struct stat status{};
   if (::fstat(descriptor(), &status) != 0) throw IoError("examine", path_, errno);
   return status;
 }
@@ -95,7 +96,7 @@ std::string read_file(const std::string& path, std::size_t limit) {
 }
 
 void replace_file(const std::string& path, std::string_view bytes, mode_t mode, bool sync) {
-  if (struct stat old {}; ::lstat(path.c_str(), &old) == 0 && !S_ISREG(old.st_mode)) {
+  if (struct stat old{}; ::lstat(path.c_str(), &old) == 0 && !S_ISREG(old.st_mode)) {
     File target = open_with(path, O_WRONLY | O_CREAT | O_TRUNC, mode, "write");
     target.write(bytes);
     target.close();

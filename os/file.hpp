@@ -12,7 +12,8 @@ namespace faro::os {
 /// An open file. Every failure is an IoError that names its path. Writes are not buffered.
 class File final : public RandomAccessSource, public ByteSource, public ByteSink {
  public:
-  File(Descriptor descriptor, std::string path) : descriptor_(std::move(descriptor)), path_(std::move(path)) {}
+  File(Descriptor descriptor, std::string path)
+      : descriptor_(std::move(descriptor)), path_(std::move(path)) {}
 
   static File open(const std::string& path);
   /// Creates a file for reading and writing. One that exists is an error.

@@ -14,7 +14,8 @@ spdlog::logger& logger() {
 }
 
 spdlog::level::level_enum level_of(LogLevel level) {
-  constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+  constexpr std::array levels{spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                              spdlog::level::err};
   return levels.at(static_cast<std::size_t>(level));
 }
 

@@ -9,8 +9,8 @@
 
 namespace faro::shuffle_handler {
 
-/// The shuffle server of a job on one machine. It serves that job alone, on a free loopback port, from its own
-/// threads, until it is destroyed. It never drops pages from the cache.
+/// The shuffle server of a job on one machine. It serves that job alone, on a free loopback port, from its
+/// own threads, until it is destroyed. It never drops pages from the cache.
 class EmbeddedServer {
  public:
   struct Options {

@@ -15,8 +15,8 @@ std::unique_ptr<InputFormat> input_format_from(const conf::Settings& settings, b
 /// The output format that the settings name.
 std::unique_ptr<OutputFormat> output_format_from(const conf::Settings& settings);
 
-/// The local disks. input_files() expands `paths`, each a comma list of globs, and throws BadSettings that names
-/// one that matches nothing. A task, which only opens files, passes none.
+/// The local disks. input_files() expands `paths`, each a comma list of globs, and throws BadSettings that
+/// names one that matches nothing. A task, which only opens files, passes none.
 std::unique_ptr<FileSystem> local_file_system(std::vector<std::string> paths, const conf::Settings& settings);
 
 /// The absolute local path that `path` means, with or without file: in front. BadSettings for another scheme.

@@ -17,7 +17,8 @@ class MergedRecords : public index_format::RecordSource {
   [[nodiscard]] virtual std::uint64_t position() const = 0;
 };
 
-/// Merges any number of segments in one pass. It reads nothing until the first next(). `order` must outlive it.
+/// Merges any number of segments in one pass. It reads nothing until the first next(). `order` must outlive
+/// it.
 std::unique_ptr<MergedRecords> merge(std::vector<index_format::IFileReader> inputs,
                                      const index_format::KeyOrder& order);
 

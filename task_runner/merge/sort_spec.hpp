@@ -26,7 +26,7 @@ struct SortSpec {
 
 /// Appends all of `sorted` to the current segment of `out`, through `combine` unless that is empty. Keeps the
 /// attempt alive and adds to COMBINE_INPUT_RECORDS and COMBINE_OUTPUT_RECORDS. Returns the records written.
-std::uint64_t write_run(index_format::RecordSource& sorted, const CombineRun& combine, index_format::IFileWriter& out,
-                        TaskStatus& status);
+std::uint64_t write_run(index_format::RecordSource& sorted, const CombineRun& combine,
+                        index_format::IFileWriter& out, TaskStatus& status);
 
 }  // namespace faro::task_runner

@@ -20,8 +20,8 @@ class GroupedRecords : public index_format::GroupSource {
 struct GroupingOptions {
   const index_format::KeyOrder& order;
   index_format::RecordTypes types;
-  /// Hadoop's old API compares each key with the first of its group, and shows that first key in every record.
-  /// The new one compares with the key before.
+  /// Hadoop's old API compares each key with the first of its group, and shows that first key in every
+  /// record. The new one compares with the key before.
   bool old_api = false;
   /// Marked records past `mark_memory` bytes go here, stored in `format`.
   os::ScratchSpace& scratch;

@@ -12,7 +12,8 @@ namespace counter_group {
 inline constexpr std::string_view task = "org.apache.hadoop.mapreduce.TaskCounter";
 inline constexpr std::string_view job = "org.apache.hadoop.mapreduce.JobCounter";
 inline constexpr std::string_view file_input = "org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter";
-inline constexpr std::string_view file_output = "org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter";
+inline constexpr std::string_view file_output =
+    "org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter";
 inline constexpr std::string_view shuffle_errors = "Shuffle Errors";
 }  // namespace counter_group
 

@@ -18,7 +18,8 @@ constexpr std::size_t max_message_size = 512;
 /// The first `count` characters of UTF-8 text.
 std::string_view first_characters(std::string_view text, std::size_t count) {
   text = text.substr(0, 4 * count);
-  const auto* const end = std::ranges::find_if(text, [&](char byte) { return (byte & 0xc0) != 0x80 && count-- == 0; });
+  const auto* const end =
+      std::ranges::find_if(text, [&](char byte) { return (byte & 0xc0) != 0x80 && count-- == 0; });
   return {text.begin(), end};
 }
 
@@ -47,7 +48,9 @@ void TaskStatus::set_message(std::string_view message) {
   ++activity_;
 }
 
-void TaskStatus::count(std::string_view name, std::uint64_t amount) { count(counter_group::task, name, amount); }
+void TaskStatus::count(std::string_view name, std::uint64_t amount) {
+  count(counter_group::task, name, amount);
+}
 
 void TaskStatus::count(std::string_view group, std::string_view name, std::uint64_t amount) {
   const std::scoped_lock lock(mutex_);
@@ -61,8 +64,9 @@ void TaskStatus::count_for_user(std::string_view group, std::string_view name, s
   const auto values = state_.counters.find(group);
   const bool is_new = values == state_.counters.end() || !values->second.contains(name);
   if (is_new && ++user_counters_ > max_user_counters_) {
-    throw os::Error(fmt::format("the counter {} / {} is one more than the {} that mapreduce.job.counters.max allows",
-                                os::printable(group), os::printable(name), max_user_counters_));
+    throw os::Error(
+        fmt::format("the counter {} / {} is one more than the {} that mapreduce.job.counters.max allows",
+                    os::printable(group), os::printable(name), max_user_counters_));
   }
   add(state_.counters, group, name, amount);
   ++activity_;

@@ -11,14 +11,17 @@ namespace faro::task_runner {
 
 /// What map and reduce attempts share: the context that the job's code sees, its combiner, and the part file.
 ///
-/// Its settings are the job's, with mapreduce.job.id, mapreduce.task.{id,attempt.id,partition,ismap,output.dir},
-/// faro.task.{log,scratch}.dir and, for a map, mapreduce.map.input.{file,start,length}.
+/// Its settings are the job's, with mapreduce.job.id,
+/// mapreduce.task.{id,attempt.id,partition,ismap,output.dir}, faro.task.{log,scratch}.dir and, for a map,
+/// mapreduce.map.input.{file,start,length}.
 class Attempt final : public TaskContext {
  public:
   /// `split` is null for a reduce.
   Attempt(const JobRecipe& recipe, const TaskEnvironment& environment, const FileSplit* split);
 
-  [[nodiscard]] std::optional<std::string> find(std::string_view key) const override { return settings_.find(key); }
+  [[nodiscard]] std::optional<std::string> find(std::string_view key) const override {
+    return settings_.find(key);
+  }
   void increment(std::string_view group, std::string_view counter, std::int64_t amount) override;
   void set_status(std::string_view message) override;
   void progress() override;
@@ -26,8 +29,8 @@ class Attempt final : public TaskContext {
   [[nodiscard]] const conf::Settings& settings() const { return settings_; }
   /// The recipe's, with the job's combiner bound to this attempt.
   SortSpec sort_spec();
-  /// The attempt's part file, created now or, if output is lazy, with its first record. close() adds the records
-  /// to the task counter `counter`, and the bytes to BYTES_WRITTEN.
+  /// The attempt's part file, created now or, if output is lazy, with its first record. close() adds the
+  /// records to the task counter `counter`, and the bytes to BYTES_WRITTEN.
   std::unique_ptr<RecordWriter> open_part(RecordTypes types, std::string counter);
 
  private:

@@ -31,7 +31,9 @@ class SettingsView final : public JobConfiguration {
  public:
   explicit SettingsView(conf::Settings& settings) : settings_(settings) {}
 
-  [[nodiscard]] std::optional<std::string> find(std::string_view key) const override { return settings_.find(key); }
+  [[nodiscard]] std::optional<std::string> find(std::string_view key) const override {
+    return settings_.find(key);
+  }
   void set(std::string_view key, std::string_view value) override;
   void set_default(std::string_view key, std::string_view value) override;
 
@@ -40,15 +42,17 @@ class SettingsView final : public JobConfiguration {
 };
 
 /// Resolves `settings`, on which job.configure has already run. Throws BadSettings for any that is wrong or
-/// cannot be honoured, so a driver calls it before it starts anything. `spill_key` is empty without encryption.
+/// cannot be honoured, so a driver calls it before it starts anything. `spill_key` is empty without
+/// encryption.
 JobRecipe make_recipe(JobDefinition job, conf::Settings settings, std::string spill_key);
 
 /// Only the input format, for planning. BadSettings as above.
 std::unique_ptr<InputFormat> make_input_format(const JobDefinition& job, conf::Settings& settings);
 
-/// Records in `settings` what tasks cannot find out alone: map output types that follow from the input, and the
-/// key ranges of a job that sorts totally. Call it once mapreduce.job.reduces is settled, before make_recipe().
-void learn_from_input(const JobDefinition& job, conf::Settings& settings, const std::vector<FileSplit>& splits,
-                      FileSystem& files);
+/// Records in `settings` what tasks cannot find out alone: map output types that follow from the input, and
+/// the key ranges of a job that sorts totally. Call it once mapreduce.job.reduces is settled, before
+/// make_recipe().
+void learn_from_input(const JobDefinition& job, conf::Settings& settings,
+                      const std::vector<FileSplit>& splits, FileSystem& files);
 
 }  // namespace faro::task_runner

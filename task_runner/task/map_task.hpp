@@ -6,8 +6,8 @@
 
 namespace faro::task_runner {
 
-/// Runs one map attempt, and returns the index of what it left in `files`. In a job with no reduces it writes a
-/// part file instead, and the index is empty.
+/// Runs one map attempt, and returns the index of what it left in `files`. In a job with no reduces it writes
+/// a part file instead, and the index is empty.
 index_format::SpillRecord run_map_task(const JobRecipe& recipe, const TaskEnvironment& environment,
                                        const MapInput& input, const MapOutputFiles& files);
 

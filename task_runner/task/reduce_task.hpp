@@ -7,6 +7,7 @@
 namespace faro::task_runner {
 
 /// Runs one reduce attempt: copy, sort and reduce. Its partition is the attempt's task number.
-void run_reduce_task(const JobRecipe& recipe, const TaskEnvironment& environment, const fetcher::ShuffleInput& input);
+void run_reduce_task(const JobRecipe& recipe, const TaskEnvironment& environment,
+                     const fetcher::ShuffleInput& input);
 
 }  // namespace faro::task_runner

@@ -24,7 +24,15 @@ class Recording:
 
     def output_folder(self, attempt, local_dir=None):
         application = self.job_id.replace("job_", "application_")
-        return (local_dir or self.local_dir) / "usercache" / self.user / "appcache" / application / "output" / attempt
+        return (
+            (local_dir or self.local_dir)
+            / "usercache"
+            / self.user
+            / "appcache"
+            / application
+            / "output"
+            / attempt
+        )
 
     def assert_merged(self, partition, printed):
         """Compares `--format hex` lines with what Hadoop fed that reducer."""

@@ -55,7 +55,8 @@ class RecordReader : public RecordSource {
 class InputFormat {
  public:
   virtual ~InputFormat() = default;
-  /// Cuts the input for the maps, in the order of the files. By default, by Hadoop's rule for splittable files.
+  /// Cuts the input for the maps, in the order of the files. By default, by Hadoop's rule for splittable
+  /// files.
   virtual std::vector<FileSplit> splits(FileSystem& files, const Configuration& settings);
   virtual std::unique_ptr<RecordReader> open(const FileSplit& split, FileSystem& files) = 0;
 };

@@ -38,6 +38,12 @@ struct TaskAttemptId {
   auto operator<=>(const TaskAttemptId&) const = default;
 };
 
+/// Whether `name`, a user's for example, is one component of a path that leads nowhere else.
+bool is_plain_name(std::string_view name);
+
+/// The folder, below a NodeManager's local dir, that holds all of a job's files.
+std::string application_folder(std::string_view user, const JobId& job);
+
 /// The folder, below a NodeManager's local dir, that holds a map's file.out and file.out.index.
 std::string map_output_folder(std::string_view user, const TaskAttemptId& map);
 

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conf/settings.hpp"
+
+struct ssl_ctx_st;
+struct ssl_st;
+
+namespace faro::shuffle_protocol {
+
+enum class TlsRole { server, client };
+
+/// A PEM or PKCS#12 file. An empty location means none.
+struct TlsStore {
+  std::string location;
+  std::string password;
+};
+
+struct TlsOptions {
+  TlsRole role = TlsRole::server;
+  /// This side's certificate, chain and key. A client needs one only if the server asks for it.
+  TlsStore keystore = {};
+  /// The key, where a PEM keystore does not hold it.
+  TlsStore key = {};
+  /// The authorities that this side believes. Without one, a client believes the system's.
+  TlsStore truststore = {};
+  bool require_client_certificate = false;
+  bool verify_host_name = true;
+  bool allow_tls_1_2 = true;
+  bool allow_tls_1_3 = true;
+  /// By their standard names, as in TLS_RSA_WITH_AES_128_CBC_SHA.
+  std::vector<std::string> excluded_ciphers = {};
+
+  /// Reads ssl.server.* or ssl.client.*, and hadoop.ssl.*, whether or not TLS is switched on.
+  static TlsOptions read(const conf::Settings& settings, TlsRole role);
+  /// Empty unless mapreduce.shuffle.ssl.enabled is set.
+  static std::optional<TlsOptions> if_enabled(const conf::Settings& settings, TlsRole role);
+};
+
+/// An OpenSSL context with its certificates loaded. Copies share it. Thread-safe.
+class TlsContext {
+ public:
+  /// Throws BadSettings, which names the file and the cause.
+  explicit TlsContext(const TlsOptions& options);
+
+  /// For SSL_new(), which takes its own reference.
+  [[nodiscard]] ssl_ctx_st* native() const { return context_.get(); }
+  /// Makes a client's handshake fail unless the certificate is for `host`, a name or an address.
+  void expect_peer(ssl_st* session, const std::string& host) const;
+
+ private:
+  std::shared_ptr<ssl_ctx_st> context_;
+  bool verify_host_name_;
+};
+
+}  // namespace faro::shuffle_protocol

@@ -58,6 +58,7 @@ class IFileReader {
   }
   bool try_next_long(Record& record);
   [[noreturn]] void refuse(const Record& record) const;
+  [[noreturn]] void fail(std::string_view cause) const;
 
   const char* at_ = nullptr;
   const char* end_ = nullptr;

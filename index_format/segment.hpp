@@ -20,6 +20,8 @@ struct SegmentFormat {
 
   /// The bytes in front of an encrypted segment, which both index lengths count.
   [[nodiscard]] std::uint64_t header_size() const { return spill_key.empty() ? 0 : 24; }
+  /// As in "codec SnappyCodec, not encrypted".
+  [[nodiscard]] std::string describe() const;
 };
 
 /// The format of map outputs under these settings. BadSettings if they ask for encryption and the key is

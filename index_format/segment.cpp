@@ -1,0 +1,168 @@
+#include "index_format/segment.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "index_format/class_name.hpp"
+#include "index_format/crc32.hpp"
+#include "index_format/spill_cipher.hpp"
+#include "index_format/vint.hpp"
+#include "os/error.hpp"
+
+namespace faro::index_format {
+namespace {
+
+constexpr std::uint64_t checksum_size = 4;
+constexpr std::uint64_t end_marker_size = 2;
+// A larger read would leave the processor's cache before its CRC is taken.
+constexpr std::size_t largest_read = std::size_t{512} << 10;
+
+[[noreturn]] void refuse(std::string_view what, const SegmentFormat& format) {
+  throw os::CorruptData(
+      fmt::format("{}\n  The data is damaged, or was written with another codec or spill key. In force: {}\n"
+                  "  (mapreduce.map.output.compress, mapreduce.map.output.compress.codec, "
+                  "mapreduce.job.encrypted-intermediate-data).",
+                  what, format.describe()));
+}
+
+/// The bytes between the cipher's header and the checksum: decrypted, and checked before the last is given.
+class CheckedSource final : public os::ByteSource {
+ public:
+  CheckedSource(os::ByteSource& stored, const IndexRecord& lengths, SegmentFormat format, std::string name)
+      : stored_(stored), format_(std::move(format)), name_(std::move(name)) {
+    const std::uint64_t header = format_.header_size();
+    const bool possible = lengths.raw_length >= header + end_marker_size &&
+                          lengths.part_length > header + checksum_size &&
+                          (format_.codec || lengths.part_length - checksum_size == lengths.raw_length);
+    if (!possible) {
+      fail(fmt::format("{} raw bytes cannot be stored in {} bytes in this format", lengths.raw_length,
+                       lengths.part_length));
+    }
+    left_ = lengths.part_length - header - checksum_size;
+  }
+
+  std::size_t read(std::span<char> into) override {
+    if (left_ == 0) return 0;
+    reading_ = true;
+    if (format_.header_size() != 0 && !cipher_) {
+      std::array<char, SpillCipher::header_size> header{};
+      take_all(header);
+      cipher_.emplace(format_.spill_key, std::string_view(header.data(), header.size()));
+    }
+    const std::size_t got = take(into.first(std::min<std::uint64_t>({into.size(), left_, largest_read})));
+    crc_ = crc32({into.data(), got}, crc_);
+    if (got == left_) check();
+    left_ -= got;
+    reading_ = false;
+    return got;
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const {
+    refuse(fmt::format("{}: {}", os::printable(name_), cause), format_);
+  }
+  /// Whether the last read() threw.
+  [[nodiscard]] bool failed() const { return reading_; }
+  [[nodiscard]] const SegmentFormat& format() const { return format_; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  std::size_t take(std::span<char> into) {
+    const std::size_t got = stored_.read(into);
+    if (got == 0) fail("the segment is cut short");
+    if (cipher_) cipher_->apply(into.first(got));
+    return got;
+  }
+
+  void take_all(std::span<char> into) {
+    while (!into.empty()) into = into.subspan(take(into));
+  }
+
+  void check() {
+    std::array<char, checksum_size> stored{};
+    take_all(stored);
+    if (load_big_endian<std::uint32_t>(stored.data()) != crc_)
+      fail("the segment does not match its checksum");
+  }
+
+  os::ByteSource& stored_;
+  SegmentFormat format_;
+  std::string name_;
+  std::optional<SpillCipher> cipher_;
+  std::uint64_t left_ = 0;
+  std::uint32_t crc_ = 0;
+  bool reading_ = false;
+};
+
+/// Decompresses a segment, and holds it to the raw length that was stated.
+class DecodedSource final : public os::ByteSource {
+ public:
+  DecodedSource(os::ByteSource& stored, const IndexRecord& lengths, const SegmentFormat& format,
+                std::string name)
+      : checked_(stored, lengths, format, std::move(name)),
+        decoded_(format.codec->decompress(checked_, checked_.name())),
+        left_(lengths.raw_length - format.header_size()) {}
+
+  std::size_t read(std::span<char> into) override {
+    if (left_ == 0) return 0;
+    const std::size_t got = decode(into.first(std::min<std::uint64_t>(into.size(), left_)));
+    if (got == 0)
+      checked_.fail(fmt::format("the segment decodes to {} bytes less than its raw length", left_));
+    if (got == left_) {
+      // A codec reads all of its input before it ends, so this also checks the CRC.
+      std::array<char, 1> extra{};
+      if (decode(extra) != 0) checked_.fail("the segment decodes to more than its raw length");
+    }
+    left_ -= got;
+    return got;
+  }
+
+ private:
+  std::size_t decode(std::span<char> into) {
+    try {
+      return decoded_->read(into);
+    } catch (const os::CorruptData& error) {
+      if (checked_.failed()) throw;
+      refuse(error.what(), checked_.format());
+    }
+  }
+
+  CheckedSource checked_;
+  std::unique_ptr<os::ByteSource> decoded_;
+  std::uint64_t left_;
+};
+
+}  // namespace
+
+std::string SegmentFormat::describe() const {
+  return fmt::format("{}, {}", codec ? fmt::format("codec {}", simple_name(codec->class_name())) : "no codec",
+                     spill_key.empty() ? "not encrypted" : "encrypted");
+}
+
+SegmentFormat segment_format(const conf::Settings& settings, std::string spill_key) {
+  SegmentFormat format;
+  if (settings.flag("mapreduce.map.output.compress"))
+    format.codec = codec_from(settings, "mapreduce.map.output.compress.codec");
+  if (constexpr std::string_view encrypted = "mapreduce.job.encrypted-intermediate-data";
+      settings.flag(encrypted)) {
+    if (spill_key.empty())
+      settings.refuse(encrypted, "encryption needs the job's key: give --spill-key-file");
+    if (!SpillCipher::accepts(spill_key)) {
+      settings.refuse(
+          encrypted, fmt::format("the spill key has {} bytes{}, but AES takes 16, 24 or 32", spill_key.size(),
+                                 spill_key.ends_with('\n') ? " and ends in a newline" : ""));
+    }
+    format.spill_key = std::move(spill_key);
+  }
+  return format;
+}
+
+std::unique_ptr<os::ByteSource> open_segment(os::ByteSource& stored, const IndexRecord& lengths,
+                                             const SegmentFormat& format, std::string name) {
+  if (format.codec) return std::make_unique<DecodedSource>(stored, lengths, format, std::move(name));
+  return std::make_unique<CheckedSource>(stored, lengths, format, std::move(name));
+}
+
+}  // namespace faro::index_format

@@ -1,0 +1,72 @@
+#include "index_format/spill_record.hpp"
+
+#include <fmt/core.h>
+
+#include "index_format/crc32.hpp"
+#include "index_format/vint.hpp"
+#include "os/error.hpp"
+#include "os/file.hpp"
+
+namespace faro::index_format {
+namespace {
+
+constexpr std::size_t entry_size = 24;
+constexpr std::size_t checksum_size = 8;
+
+void check_size(std::uint64_t size, std::string_view name) {
+  if (size > max_index_size) {
+    throw os::CorruptData(fmt::format("{}: an index of {} bytes is over the limit of {} partitions",
+                                      os::printable(name), size, max_partitions));
+  }
+  if (size % entry_size != checksum_size) {
+    throw os::CorruptData(
+        fmt::format("{}: an index has 24 bytes a partition and 8 of checksum, but this one has {} bytes",
+                    os::printable(name), size));
+  }
+}
+
+}  // namespace
+
+std::string encode_index(const SpillRecord& index) {
+  std::string bytes;
+  bytes.reserve(index.size() * entry_size + checksum_size);
+  for (const IndexRecord& entry : index) {
+    append_big_endian(bytes, entry.start_offset);
+    append_big_endian(bytes, entry.raw_length);
+    append_big_endian(bytes, entry.part_length);
+  }
+  append_big_endian(bytes, std::uint64_t{crc32(bytes)});
+  return bytes;
+}
+
+SpillRecord decode_index(std::string_view bytes, std::string_view name) {
+  check_size(bytes.size(), name);
+  const std::string_view entries = bytes.substr(0, bytes.size() - checksum_size);
+  if (load_big_endian<std::uint64_t>(bytes.data() + entries.size()) != crc32(entries))
+    throw os::CorruptData(name, entries.size(), "the index does not match its checksum");
+
+  const auto number_at = [&](std::size_t offset) {
+    const auto number = load_big_endian<std::int64_t>(entries.data() + offset);
+    if (number < 0) {
+      throw os::CorruptData(name, offset,
+                            fmt::format("partition {} has a negative offset or length", offset / entry_size));
+    }
+    return static_cast<std::uint64_t>(number);
+  };
+  SpillRecord index;
+  index.reserve(entries.size() / entry_size);
+  for (std::size_t at = 0; at < entries.size(); at += entry_size)
+    index.push_back({number_at(at), number_at(at + 8), number_at(at + 16)});
+  return index;
+}
+
+SpillRecord read_index(const std::string& path) {
+  os::File file = os::File::open(path);
+  const std::uint64_t size = file.size();
+  check_size(size, path);
+  std::string bytes(size, '\0');
+  bytes.resize(file.read_fully(bytes));
+  return decode_index(bytes, path);
+}
+
+}  // namespace faro::index_format

@@ -1,0 +1,143 @@
+#include "index_format/writables.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "index_format/class_name.hpp"
+#include "index_format/java_hash.hpp"
+#include "index_format/number_order.hpp"
+
+namespace faro::index_format {
+namespace {
+
+struct NamedType {
+  std::string_view short_name;
+  const WritableType* type;
+};
+
+constexpr std::array<NamedType, 11> named_types{{{"text", &text_type},
+                                                 {"bytes", &bytes_type},
+                                                 {"int", &int_type},
+                                                 {"long", &long_type},
+                                                 {"vint", &vint_type},
+                                                 {"vlong", &vlong_type},
+                                                 {"float", &float_type},
+                                                 {"double", &double_type},
+                                                 {"boolean", &boolean_type},
+                                                 {"null", &null_type},
+                                                 {"typedbytes", &typed_bytes_type}}};
+
+std::int64_t falling_rank(std::string_view key) { return ~load_big_endian<std::int64_t>(key.data()); }
+
+const NumberOrder<falling_rank> decreasing_order;
+
+std::shared_ptr<const KeyOrder> unowned(const KeyOrder* order) { return {std::shared_ptr<void>(), order}; }
+
+/// Whether `name` is that class of Hadoop's new API, or its twin in the old one.
+bool names_partition_class(std::string_view name, std::string_view simple, std::string_view short_name) {
+  return names_class(name, fmt::format("org.apache.hadoop.mapreduce.lib.partition.{}", simple), short_name) ||
+         names_class(name, fmt::format("org.apache.hadoop.mapred.lib.{}", simple));
+}
+
+/// Hadoop's two APIs each have a setting of their own.
+std::string_view partitioner_key(const conf::Settings& settings) {
+  constexpr std::string_view old_api = "mapred.partitioner.class";
+  constexpr std::string_view new_api = "mapreduce.job.partitioner.class";
+  return settings.is_set(old_api) ? old_api : new_api;
+}
+
+class HashPartitioner final : public Partitioner {
+ public:
+  HashPartitioner(const WritableType& key, std::size_t partitions) : key_(key), modulus_(partitions) {}
+
+  void assign(const RecordBatch& batch, std::span<std::int32_t> partitions) override {
+    const auto place_by = [&, modulus = modulus_](auto hash) {
+      std::int32_t* out = partitions.data();
+      for (const Record& record : batch.records())
+        *out++ = modulus(static_cast<std::uint32_t>(hash(record.key)));
+    };
+    if (&key_ == &text_type) {
+      place_by([](std::string_view key) { return hash_padded_bytes(1, text_payload(key)); });
+    } else {
+      place_by(key_.hash);
+    }
+  }
+
+ private:
+  const WritableType& key_;
+  HashModulus modulus_;
+};
+
+}  // namespace
+
+const WritableType* find_type(std::string_view name) {
+  for (const auto& [short_name, type] : named_types) {
+    if (names_class(name, type->class_name, short_name)) return type;
+  }
+  return nullptr;
+}
+
+const WritableType& type_from(const conf::Settings& settings, std::string_view key,
+                              const WritableType& fallback) {
+  if (!settings.is_set(key)) return fallback;
+  if (const WritableType* type = find_type(settings.text(key))) return *type;
+  std::string known;
+  for (const NamedType& named : named_types) known.append(known.empty() ? "" : ", ").append(named.short_name);
+  settings.refuse(key, "faro has no such type; it has " + known);
+}
+
+RecordTypes output_types(const conf::Settings& settings) {
+  return {&type_from(settings, "mapreduce.job.output.key.class", text_type),
+          &type_from(settings, "mapreduce.job.output.value.class", text_type)};
+}
+
+RecordTypes map_output_types(const conf::Settings& settings) {
+  const auto side = [&](std::string_view map_key, std::string_view job_key) {
+    return &type_from(settings, settings.is_set(map_key) ? map_key : job_key, text_type);
+  };
+  return {side("mapreduce.map.output.key.class", "mapreduce.job.output.key.class"),
+          side("mapreduce.map.output.value.class", "mapreduce.job.output.value.class")};
+}
+
+std::shared_ptr<const KeyOrder> key_order_from(const conf::Settings& settings, std::string_view setting_key,
+                                               const WritableType& key) {
+  if (!settings.is_set(setting_key)) return unowned(key.order);
+  const std::string name = settings.text(setting_key);
+  const auto require = [&](const WritableType& wanted) {
+    if (wanted.order == key.order) return;
+    settings.refuse(setting_key, fmt::format("it compares {} keys, but the keys are {}",
+                                             simple_name(wanted.class_name), simple_name(key.class_name)));
+  };
+  if (names_class(name, "org.apache.hadoop.io.LongWritable$DecreasingComparator", "decreasing")) {
+    require(long_type);
+    return unowned(&decreasing_order);
+  }
+  if (names_class(name, fmt::format("{}$Comparator", key.class_name))) return unowned(key.order);
+  for (const NamedType& named : named_types) {
+    if (!names_class(name, fmt::format("{}$Comparator", named.type->class_name))) continue;
+    require(*named.type);
+    return unowned(key.order);
+  }
+  settings.refuse(setting_key,
+                  "faro has no such comparator; it has KeyFieldBasedComparator, "
+                  "LongWritable$DecreasingComparator and each type's own");
+}
+
+bool wants_total_order(const conf::Settings& settings) {
+  return names_partition_class(settings.text(partitioner_key(settings)), "TotalOrderPartitioner",
+                               "totalorder");
+}
+
+std::unique_ptr<Partitioner> partitioner_from(const conf::Settings& settings, const WritableType& key,
+                                              std::size_t partitions) {
+  const std::string_view setting_key = partitioner_key(settings);
+  const std::string name = settings.text(setting_key);
+  if (!settings.is_set(setting_key) || names_partition_class(name, "HashPartitioner", "hash"))
+    return std::make_unique<HashPartitioner>(key, partitions);
+  settings.refuse(setting_key,
+                  "faro has no such partitioner; it has HashPartitioner, KeyFieldBasedPartitioner and "
+                  "TotalOrderPartitioner");
+}
+
+}  // namespace faro::index_format

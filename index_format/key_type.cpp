@@ -8,6 +8,7 @@
 #include "index_format/java_text.hpp"
 #include "index_format/number_order.hpp"
 #include "index_format/typed_bytes.hpp"
+#include "index_format/writables.hpp"
 #include "os/hex.hpp"
 
 namespace faro::index_format {
@@ -173,5 +174,12 @@ constinit const WritableType null_type{.class_name = "org.apache.hadoop.io.NullW
                                        .hash = [](std::string_view) { return 0; },
                                        .append_text = [](std::string_view, std::string&) {},
                                        .order = &stored_order};
+
+constinit const WritableType opaque_type{
+    .class_name = "org.apache.hadoop.io.Writable",
+    .is_whole = [](std::string_view) { return true; },
+    .hash = hash_payload<as_stored>,
+    .append_text = [](std::string_view bytes, std::string& out) { out += os::to_hex(bytes); },
+    .order = &stored_order};
 
 }  // namespace faro::index_format

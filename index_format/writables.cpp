@@ -78,6 +78,11 @@ const WritableType* find_type(std::string_view name) {
   return nullptr;
 }
 
+const WritableType& type_or_opaque(std::string_view name) {
+  const WritableType* const type = find_type(name);
+  return type != nullptr ? *type : opaque_type;
+}
+
 const WritableType& type_from(const conf::Settings& settings, std::string_view key,
                               const WritableType& fallback) {
   if (!settings.is_set(key)) return fallback;
@@ -92,12 +97,19 @@ RecordTypes output_types(const conf::Settings& settings) {
           &type_from(settings, "mapreduce.job.output.value.class", text_type)};
 }
 
+std::string map_output_class_key(const conf::Settings& settings, std::string_view side) {
+  const std::string map_key = fmt::format("mapreduce.map.output.{}.class", side);
+  return settings.is_set(map_key) ? map_key : fmt::format("mapreduce.job.output.{}.class", side);
+}
+
 RecordTypes map_output_types(const conf::Settings& settings) {
-  const auto side = [&](std::string_view map_key, std::string_view job_key) {
-    return &type_from(settings, settings.is_set(map_key) ? map_key : job_key, text_type);
-  };
-  return {side("mapreduce.map.output.key.class", "mapreduce.job.output.key.class"),
-          side("mapreduce.map.output.value.class", "mapreduce.job.output.value.class")};
+  return {&type_from(settings, map_output_class_key(settings, "key"), text_type),
+          &type_from(settings, map_output_class_key(settings, "value"), text_type)};
+}
+
+RecordTypes declared_map_output_types(const conf::Settings& settings) {
+  return {&type_or_opaque(settings.text(map_output_class_key(settings, "key"))),
+          &type_or_opaque(settings.text(map_output_class_key(settings, "value")))};
 }
 
 std::shared_ptr<const KeyOrder> key_order_from(const conf::Settings& settings, std::string_view setting_key,

@@ -22,6 +22,18 @@ RecordTypes output_types(const conf::Settings& settings);
 /// mapreduce.map.output.{key,value}.class. Unless set, the job's output types.
 RecordTypes map_output_types(const conf::Settings& settings);
 
+/// The setting that decides the type of the map's output on one `side`, "key" or "value".
+std::string map_output_class_key(const conf::Settings& settings, std::string_view side);
+
+/// Any bytes at all, for reading records whose type is not known. As text they are hex.
+extern const WritableType opaque_type;
+
+/// As find_type(), but opaque_type if there is none.
+const WritableType& type_or_opaque(std::string_view name);
+
+/// As map_output_types(), but with opaque_type for a class that is not set or that faro does not have.
+RecordTypes declared_map_output_types(const conf::Settings& settings);
+
 inline constexpr std::string_view sort_comparator_key = "mapreduce.job.output.key.comparator.class";
 inline constexpr std::string_view group_comparator_key = "mapreduce.job.output.group.comparator.class";
 inline constexpr std::string_view combiner_group_comparator_key =

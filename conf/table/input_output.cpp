@@ -1,0 +1,126 @@
+#include <array>
+
+#include "conf/setting.hpp"
+
+namespace faro::conf {
+namespace {
+
+constexpr auto settings = std::to_array<Setting>({
+    {.name = "mapreduce.job.inputformat.class",
+     .type = Type::choice,
+     .fallback = "text",
+     .aliases = "mapred.input.format.class",
+     .choices = "text|org.apache.hadoop.mapreduce.lib.input.TextInputFormat"
+                "|org.apache.hadoop.mapred.TextInputFormat "
+                "keyvalue|org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat"
+                "|org.apache.hadoop.mapred.KeyValueTextInputFormat "
+                "nline|org.apache.hadoop.mapreduce.lib.input.NLineInputFormat"
+                "|org.apache.hadoop.mapred.lib.NLineInputFormat "
+                "sequencefile|org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat"
+                "|org.apache.hadoop.mapred.SequenceFileInputFormat "
+                "sequencefileastext|org.apache.hadoop.mapreduce.lib.input.SequenceFileAsTextInputFormat"
+                "|org.apache.hadoop.mapred.SequenceFileAsTextInputFormat "
+                "auto|org.apache.hadoop.streaming.AutoInputFormat "
+                "stream|org.apache.hadoop.streaming.StreamInputFormat"
+                "|org.apache.hadoop.streaming.mapreduce.StreamInputFormat",
+     .help = "How the input files are cut into records, unless the job has a format of its own."},
+    {.name = "mapreduce.input.fileinputformat.input.dir.recursive",
+     .type = Type::flag,
+     .fallback = "false",
+     .aliases = "mapred.input.dir.recursive",
+     .help = "Reads the folders inside an input folder too."},
+    {.name = "mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs",
+     .type = Type::flag,
+     .fallback = "false",
+     .help = "Passes over the folders inside an input folder, which are otherwise an error."},
+    {.name = "mapreduce.input.fileinputformat.split.minsize",
+     .type = Type::bytes,
+     .fallback = "0",
+     .aliases = "mapred.min.split.size",
+     .help = "The smallest split, but for the last of a file. It wins over the largest."},
+    {.name = "mapreduce.input.fileinputformat.split.maxsize",
+     .type = Type::bytes,
+     .aliases = "mapred.max.split.size",
+     .help = "The largest split. Streaming ignores it, as in Hadoop."},
+    {.name = "mapreduce.job.maps",
+     .type = Type::integer,
+     .fallback = "2",
+     .aliases = "mapred.map.tasks",
+     .minimum = 0,
+     .help = "How many splits Streaming aims at, and how many files teragen writes."},
+    {.name = "fs.local.block.size",
+     .type = Type::bytes,
+     .fallback = "32m",
+     .minimum = 1,
+     .help = "The size of a local file's splits, within the smallest and the largest."},
+    {.name = "faro.hdfs.root", .help = "A local folder that stands for hdfs:/// in a job on one machine."},
+    {.name = "textinputformat.record.delimiter",
+     .help = "The bytes that end a record of text input, in place of LF, CRLF and CR."},
+    {.name = "mapreduce.input.linerecordreader.line.maxlength",
+     .type = Type::bytes,
+     .fallback = "2147483647",
+     .aliases = "mapred.linerecordreader.maxlength",
+     .minimum = 1,
+     .help = "Lines of this many bytes or more, terminator included, are skipped."},
+    {.name = "mapreduce.input.keyvaluelinerecordreader.key.value.separator",
+     .fallback = "\t",
+     .aliases = "key.value.separator.in.input.line",
+     .help = "The byte at which KeyValueTextInputFormat cuts a line."},
+    {.name = "mapreduce.input.lineinputformat.linespermap",
+     .type = Type::integer,
+     .fallback = "1",
+     .aliases = "mapred.line.input.format.linespermap",
+     .minimum = 1,
+     .help = "The lines in each split of NLineInputFormat."},
+    {.name = "stream.recordreader.class",
+     .type = Type::choice,
+     .choices = "xml|StreamXmlRecord|org.apache.hadoop.streaming.StreamXmlRecordReader"
+                "|org.apache.hadoop.streaming.mapreduce.StreamXmlRecordReader",
+     .help = "The reader of StreamInputFormat. Without one, it reads as KeyValueTextInputFormat does."},
+    {.name = "stream.recordreader.begin", .help = "The text that begins a record of the XML reader."},
+    {.name = "stream.recordreader.end", .help = "The text that ends it."},
+    {.name = "stream.recordreader.slowmatch",
+     .type = Type::flag,
+     .fallback = "false",
+     .help = "Those two are regular expressions, which do not count inside CDATA."},
+    {.name = "mapreduce.job.outputformat.class",
+     .type = Type::choice,
+     .fallback = "text",
+     .aliases = "mapred.output.format.class",
+     .choices = "text|org.apache.hadoop.mapreduce.lib.output.TextOutputFormat"
+                "|org.apache.hadoop.mapred.TextOutputFormat "
+                "sequencefile|org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat"
+                "|org.apache.hadoop.mapred.SequenceFileOutputFormat",
+     .help = "How the output is written, unless the job has a format of its own."},
+    {.name = "mapreduce.output.textoutputformat.separator",
+     .fallback = "\t",
+     .aliases = "mapred.textoutputformat.separator",
+     .help = "What stands between a key and its value in text output."},
+    {.name = "mapreduce.output.fileoutputformat.compress",
+     .type = Type::flag,
+     .fallback = "false",
+     .aliases = "mapred.output.compress",
+     .help = "Compresses the job's output."},
+    {.name = "mapreduce.output.fileoutputformat.compress.codec",
+     .fallback = "org.apache.hadoop.io.compress.DefaultCodec",
+     .aliases = "mapred.output.compression.codec",
+     .help = "Its codec: default, gzip, bzip2, snappy, lz4 or zstd, or Hadoop's class name."},
+    {.name = "mapreduce.output.fileoutputformat.compress.type",
+     .type = Type::choice,
+     .fallback = "RECORD",
+     .aliases = "mapred.output.compression.type",
+     .choices = "NONE RECORD BLOCK",
+     .help = "What a compressed SequenceFile compresses together."},
+    {.name = "io.seqfile.compress.blocksize",
+     .type = Type::bytes,
+     .fallback = "1000000",
+     .minimum = 1,
+     .maximum = 1 << 30,
+     .help = "The bytes of keys and values in each block of a SequenceFile."},
+});
+
+}  // namespace
+
+Section input_output_section() { return {"Input and output", settings}; }
+
+}  // namespace faro::conf

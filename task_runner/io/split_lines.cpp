@@ -1,0 +1,80 @@
+#include "task_runner/io/split_lines.hpp"
+
+#include <fmt/core.h>
+
+#include "os/error.hpp"
+#include "task_runner/io/splits.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+bool is_bzip2(const index_format::Codec& codec) { return codec.suffix() == ".bz2"; }
+
+/// Whether two occurrences can share bytes, as "++" does in "+++". Which of them counts then depends on
+/// everything back to the start of the run.
+bool can_overlap(std::string_view delimiter) {
+  for (std::size_t shift = 1; shift < delimiter.size(); ++shift) {
+    if (delimiter.starts_with(delimiter.substr(shift))) return true;
+  }
+  return false;
+}
+
+/// The last offset, up to `at`, that is inside no occurrence of `delimiter`.
+std::uint64_t outside_delimiters(const RandomAccessSource& file, std::uint64_t at,
+                                 std::string_view delimiter) {
+  const std::size_t reach = delimiter.size() - 1;
+  std::string window;
+  std::uint64_t window_start = at;
+  for (;;) {
+    const std::uint64_t first = at - std::min<std::uint64_t>(at, reach);
+    if (first < window_start) {
+      window_start = first - std::min<std::uint64_t>(first, 4096);
+      window.resize(at + reach - window_start);
+      window.resize(file.read_at(window_start, window));
+    }
+    const std::size_t from = std::min<std::uint64_t>(first - window_start, window.size());
+    const std::size_t found = std::string_view(window).substr(from, at - first + reach).find(delimiter);
+    if (found == std::string_view::npos) return at;
+    at = first + found;
+  }
+}
+
+}  // namespace
+
+bool can_split_text(const std::string& path, const conf::Settings& settings) {
+  const auto codec = index_format::codec_for_path(path, settings);
+  return !codec || is_bzip2(*codec);
+}
+
+SplitLines::SplitLines(const FileSplit& split, FileSystem& files, const LineOptions& options,
+                       const conf::Settings& settings)
+    : split_(split),
+      file_(open_split(split, files)),
+      codec_(index_format::codec_for_path(split.path, settings)),
+      stream_(open_stream(options.delimiter)) {
+  if (stream_) lines_ = std::make_unique<LineReader>(*stream_, split.start, options, split.path);
+}
+
+std::unique_ptr<SplitStream> SplitLines::open_stream(const std::string& delimiter) {
+  const std::uint64_t start = split_.start;
+  const std::uint64_t end = start + split_.length;
+  if (!codec_) {
+    return plain_stream(*file_, can_overlap(delimiter) ? outside_delimiters(*file_, start, delimiter) : start,
+                        end);
+  }
+  const bool is_whole = start == 0 && end == file_->size();
+  if (is_bzip2(*codec_) && !is_whole && !can_overlap(delimiter))
+    return bzip2_stream(*file_, *codec_, start, end);
+  if (start == 0) return compressed_stream(*file_, *codec_);
+  // A bzip2 file cannot be read backwards to the start of a run of delimiters, so its first split takes it
+  // all.
+  if (is_bzip2(*codec_)) return nullptr;
+  throw os::BadSettings(fmt::format("{} cannot be read from byte {}: a {} file is only read whole",
+                                    os::printable(split_.path), start, codec_->suffix()));
+}
+
+std::uint64_t SplitLines::bytes_read() const {
+  return stream_ ? bytes_before(stream_->file_position(), split_) : split_.length;
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,88 @@
+#include "task_runner/io/splits.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "conf/settings.hpp"
+#include "os/error.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+constexpr std::string_view minimum_key = "mapreduce.input.fileinputformat.split.minsize";
+constexpr std::string_view maximum_key = "mapreduce.input.fileinputformat.split.maxsize";
+constexpr std::string_view maps_key = "mapreduce.job.maps";
+
+struct SizeBounds {
+  std::uint64_t least;
+  std::uint64_t most;
+};
+
+SizeBounds size_bounds(const std::vector<FileSystem::Entry>& files, const Configuration& configuration,
+                       const SplitRule& rule) {
+  // Sizes may have units, which only the table's types read.
+  conf::Settings settings;
+  for (const std::string_view key : {minimum_key, maximum_key, maps_key}) {
+    if (auto value = configuration.find(key)) settings.pick(key, std::move(*value), "the job's settings");
+  }
+  SizeBounds bounds{.least = std::max(rule.smallest, settings.bytes(minimum_key)), .most = UINT64_MAX};
+  if (rule.old_api) {
+    std::uint64_t total = 0;
+    for (const auto& file : files) total += file.size;
+    const std::int64_t maps = settings.is_set(maps_key) ? settings.integer(maps_key) : 2;
+    bounds.most = total / static_cast<std::uint64_t>(std::max<std::int64_t>(maps, 1));
+  } else if (settings.is_set(maximum_key)) {
+    bounds.most = settings.bytes(maximum_key);
+  }
+  return bounds;
+}
+
+}  // namespace
+
+std::vector<FileSplit> split_files(const std::vector<FileSystem::Entry>& files, const Configuration& settings,
+                                   const SplitRule& rule) {
+  constexpr double slop = 1.1;
+  const SizeBounds bounds = size_bounds(files, settings, rule);
+  std::vector<FileSplit> splits;
+  for (const auto& file : files) {
+    const std::uint64_t size = std::max(bounds.least, std::min(bounds.most, file.block_size));
+    std::uint64_t start = 0;
+    const bool can_split = file.size > size && (!rule.can_split || rule.can_split(file.path));
+    for (; can_split && static_cast<double>(file.size - start) / static_cast<double>(size) > slop;
+         start += size) {
+      splits.push_back({file.path, start, size});
+      check_split_count(splits.size(), files.size(), minimum_key);
+    }
+    splits.push_back({file.path, start, file.size - start});
+  }
+  return splits;
+}
+
+void check_split_count(std::size_t splits, std::size_t files, std::string_view key) {
+  constexpr std::size_t max_cuts = 1'000'000;
+  if (splits > files + max_cuts) {
+    throw os::BadSettings(fmt::format(
+        "the input would be cut into more than the limit of {} splits. Raise {}.", max_cuts, key));
+  }
+}
+
+std::unique_ptr<RandomAccessSource> open_split(const FileSplit& split, FileSystem& files) {
+  auto file = files.open(split.path);
+  if (split.start > file->size() || split.length > file->size() - split.start) {
+    throw os::CorruptData(split.path, file->size(),
+                          fmt::format("the file ends here, but its split goes on to byte {}. Was it changed?",
+                                      split.start + split.length));
+  }
+  return file;
+}
+
+std::uint64_t bytes_before(std::uint64_t file_position, const FileSplit& split) {
+  return std::clamp(file_position, split.start, split.start + split.length) - split.start;
+}
+
+}  // namespace faro::task_runner
+
+std::vector<faro::FileSplit> faro::InputFormat::splits(FileSystem& files, const Configuration& settings) {
+  return task_runner::split_files(files.input_files(), settings, {});
+}

@@ -1,0 +1,119 @@
+#include "task_runner/io/text_input.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "os/error.hpp"
+#include "task_runner/io/code_points.hpp"
+#include "task_runner/io/line_records.hpp"
+#include "task_runner/io/splits.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+class TextInput : public InputFormat {
+ public:
+  TextInput(conf::Settings settings, bool old_api, std::string delimiter = {})
+      : settings_(std::move(settings)), old_api_(old_api), options_{.delimiter = std::move(delimiter)} {
+    constexpr std::string_view key = "mapreduce.input.linerecordreader.line.maxlength";
+    // Hadoop's default, which site files may spell out, asks for no skipping.
+    if (settings_.bytes(key) < index_format::max_field_size) options_.skipped_length = settings_.bytes(key);
+  }
+
+  std::vector<FileSplit> splits(FileSystem& files, const Configuration& settings) override {
+    return split_files(files.input_files(), settings,
+                       {.old_api = old_api_, .can_split = [&](const auto& path) { return can_split(path); }});
+  }
+
+  std::unique_ptr<RecordReader> open(const FileSplit& split, FileSystem& files) override {
+    return offset_records(lines_of(split, files));
+  }
+
+ protected:
+  [[nodiscard]] bool can_split(const std::string& path) const { return can_split_text(path, settings_); }
+  SplitLines lines_of(const FileSplit& split, FileSystem& files) const {
+    return {split, files, options_, settings_};
+  }
+
+ private:
+  /// For the codecs, which depend on each file's name.
+  conf::Settings settings_;
+  bool old_api_;
+  LineOptions options_;
+};
+
+class KeyValueInput final : public TextInput {
+ public:
+  KeyValueInput(const conf::Settings& settings, bool old_api) : TextInput(settings, old_api) {
+    constexpr std::string_view key = "mapreduce.input.keyvaluelinerecordreader.key.value.separator";
+    const std::u32string separator = code_points(settings.text(key));
+    if (separator.empty()) settings.refuse(key, "it must be one character");
+    // Hadoop keeps the low byte of the first character.
+    separator_ = static_cast<char>(separator.front());
+  }
+
+  std::unique_ptr<RecordReader> open(const FileSplit& split, FileSystem& files) override {
+    return key_value_records(lines_of(split, files), separator_);
+  }
+
+ private:
+  char separator_;
+};
+
+class NLineInput final : public TextInput {
+ public:
+  explicit NLineInput(const conf::Settings& settings)
+      : TextInput(settings, false), lines_per_split_(settings.integer(key)) {}
+
+  std::vector<FileSplit> splits(FileSystem& files, const Configuration& /*settings*/) override {
+    const std::vector<FileSystem::Entry> inputs = files.input_files();
+    std::vector<FileSplit> splits;
+    for (const auto& input : inputs) {
+      const auto add = [&](std::uint64_t start, std::uint64_t end) {
+        if (start > 0 && !can_split(input.path)) {
+          throw os::BadSettings(
+              fmt::format("NLineInputFormat cannot cut {}, which is compressed", os::printable(input.path)));
+        }
+        // A reader takes the lines that follow a terminator in its split, so splits lie one byte early.
+        const std::uint64_t early_start = start == 0 ? 0 : start - 1;
+        splits.push_back({input.path, early_start, end - 1 - early_start});
+        check_split_count(splits.size(), inputs.size(), key);
+      };
+      const auto file = files.open(input.path);
+      const auto stream = plain_stream(*file, 0, input.size);
+      LineReader reader(*stream, 0, {}, input.path);
+      std::uint64_t start = 0;
+      std::int64_t count = 0;
+      for (auto lines = reader.next(); !lines.empty(); lines = reader.next()) {
+        for (const auto& line : lines) {
+          if (count > 0 && count % lines_per_split_ == 0) add(std::exchange(start, line.offset), line.offset);
+          ++count;
+        }
+      }
+      if (count > 0) add(start, input.size);
+    }
+    return splits;
+  }
+
+ private:
+  static constexpr std::string_view key = "mapreduce.input.lineinputformat.linespermap";
+
+  std::int64_t lines_per_split_;
+};
+
+}  // namespace
+
+std::unique_ptr<InputFormat> text_input(const conf::Settings& settings, bool old_api) {
+  return std::make_unique<TextInput>(settings, old_api, settings.text("textinputformat.record.delimiter"));
+}
+
+std::unique_ptr<InputFormat> key_value_input(const conf::Settings& settings, bool old_api) {
+  return std::make_unique<KeyValueInput>(settings, old_api);
+}
+
+std::unique_ptr<InputFormat> n_line_input(const conf::Settings& settings) {
+  return std::make_unique<NLineInput>(settings);
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "faro/formats.hpp"
+#include "index_format/codec.hpp"
+
+namespace faro::task_runner {
+
+/// TextOutputFormat: key, separator, value and LF. `codec` may be null.
+std::unique_ptr<OutputFormat> text_output(std::string separator,
+                                          std::shared_ptr<const index_format::Codec> codec);
+
+}  // namespace faro::task_runner

@@ -47,6 +47,8 @@ class Settings {
   /// The short name of the choice.
   [[nodiscard]] std::string choice(std::string_view key) const;
 
+  /// Throws BadSettings if the table does not allow the value of `key`.
+  void check(std::string_view key) const;
   /// Throws BadSettings for a value that is wrong for a reason that the table cannot see.
   [[noreturn]] void refuse(std::string_view key, std::string_view reason) const;
 

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace faro::conf {
+
+using Lookup = std::function<std::optional<std::string>(std::string_view key)>;
+
+/// Replaces `${key}`, `${env.X}`, `${env.X:-default}` and the Java properties that site files use, such as
+/// `${user.name}`. As in Hadoop, it stops at the first name that has no value.
+/// Returns nothing if the references go round in a circle, or grow the value past a megabyte.
+std::optional<std::string> expand(std::string value, const Lookup& lookup);
+
+}  // namespace faro::conf

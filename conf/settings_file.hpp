@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "conf/settings.hpp"
+
+/// Readers of settings files. They take UTF-8 or UTF-16, and throw BadSettings with the file and the line.
+namespace faro::conf {
+
+/// The most that a settings file may hold, with all that it includes or repeats.
+constexpr std::size_t settings_file_limit = std::size_t{16} << 20;
+/// How deep YAML's maps, and XML's includes, may nest.
+constexpr int settings_depth_limit = 32;
+
+/// The entries of a file, in order. Its first character tells XML from YAML.
+std::vector<Entry> read_settings_file(const std::string& path);
+
+/// Hadoop's `<configuration>`. Includes are looked for beside `path`.
+std::vector<Entry> parse_site_xml(const std::string& bytes, const std::string& path);
+
+/// Nested keys are joined by dots, and the items of a sequence by commas.
+std::vector<Entry> parse_yaml(const std::string& bytes, const std::string& path);
+
+}  // namespace faro::conf

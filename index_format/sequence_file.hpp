@@ -27,6 +27,8 @@ struct SequenceFileHeader {
 };
 
 inline constexpr std::string_view sequence_file_magic = "SEQ\x06";
+/// A sync mark is this, and then bytes that each file picks for itself.
+inline constexpr std::string_view sequence_sync_escape = "\xff\xff\xff\xff";
 inline constexpr std::size_t sequence_sync_size = 16;
 
 /// Reads the records of one split. Damage, a file that is cut short included, is CorruptData.

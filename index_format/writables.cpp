@@ -6,7 +6,10 @@
 
 #include "index_format/class_name.hpp"
 #include "index_format/java_hash.hpp"
+#include "index_format/key_fields.hpp"
 #include "index_format/number_order.hpp"
+#include "os/error.hpp"
+#include "os/log.hpp"
 
 namespace faro::index_format {
 namespace {
@@ -45,6 +48,43 @@ std::string_view partitioner_key(const conf::Settings& settings) {
   constexpr std::string_view old_api = "mapred.partitioner.class";
   constexpr std::string_view new_api = "mapreduce.job.partitioner.class";
   return settings.is_set(old_api) ? old_api : new_api;
+}
+
+std::vector<KeyRange> ranges_from(const conf::Settings& settings, std::string_view key) {
+  const std::string text = settings.text(key);
+  KeyOptions options;
+  try {
+    options = parse_key_options(text);
+  } catch (const os::BadSettings& error) {
+    settings.refuse(key, error.what());
+  }
+  if (!options.ignored.empty()) {
+    os::log(os::LogLevel::warning,
+            fmt::format("{}: '{}' is ignored, as in Hadoop; the options are -k, -n, -r and -nr", key,
+                        os::printable(options.ignored.front(), 64)));
+  }
+  return std::move(options.ranges);
+}
+
+KeyFields with_separator(const conf::Settings& settings, std::vector<KeyRange> ranges) {
+  constexpr std::string_view key = "mapreduce.map.output.key.field.separator";
+  if (settings.text(key).empty()) settings.refuse(key, "a separator needs at least one byte");
+  return {std::move(ranges), settings.text(key)};
+}
+
+KeyFields comparator_fields(const conf::Settings& settings, bool for_groups) {
+  constexpr std::string_view sort_options = "mapreduce.partition.keycomparator.options";
+  constexpr std::string_view group_options = "faro.group.keycomparator.options";
+  const bool has_own = for_groups && settings.is_set(group_options);
+  return with_separator(settings, ranges_from(settings, has_own ? group_options : sort_options));
+}
+
+KeyFields partitioner_fields(const conf::Settings& settings) {
+  constexpr std::string_view count_key = "num.key.fields.for.partition";
+  if (!settings.is_set(count_key))
+    return with_separator(settings, ranges_from(settings, "mapreduce.partition.keypartitioner.options"));
+  const std::int64_t count = settings.integer(count_key);
+  return with_separator(settings, std::vector(count > 0 ? 1 : 0, KeyRange{.last_field = count}));
 }
 
 class HashPartitioner final : public Partitioner {
@@ -121,6 +161,11 @@ std::shared_ptr<const KeyOrder> key_order_from(const conf::Settings& settings, s
     settings.refuse(setting_key, fmt::format("it compares {} keys, but the keys are {}",
                                              simple_name(wanted.class_name), simple_name(key.class_name)));
   };
+  if (names_partition_class(name, "KeyFieldBasedComparator", "keyfield")) {
+    // Hadoop takes any key for a Text. A BytesWritable then keeps three bytes of its length.
+    if (key.order != bytes_type.order) require(text_type);
+    return key_field_order(comparator_fields(settings, setting_key != sort_comparator_key));
+  }
   if (names_class(name, "org.apache.hadoop.io.LongWritable$DecreasingComparator", "decreasing")) {
     require(long_type);
     return unowned(&decreasing_order);
@@ -147,6 +192,8 @@ std::unique_ptr<Partitioner> partitioner_from(const conf::Settings& settings, co
   const std::string name = settings.text(setting_key);
   if (!settings.is_set(setting_key) || names_partition_class(name, "HashPartitioner", "hash"))
     return std::make_unique<HashPartitioner>(key, partitions);
+  if (names_partition_class(name, "KeyFieldBasedPartitioner", "keyfield"))
+    return key_field_partitioner(partitioner_fields(settings), key, partitions);
   settings.refuse(setting_key,
                   "faro has no such partitioner; it has HashPartitioner, KeyFieldBasedPartitioner and "
                   "TotalOrderPartitioner");

@@ -40,6 +40,10 @@ constexpr std::array settings{
     Setting{.name = "mapreduce.partition.keycomparator.options",
             .aliases = "mapred.text.key.comparator.options",
             .help = "The fields that KeyFieldBasedComparator sorts by, as in -k1,1 -k2,2nr."},
+    Setting{
+        .name = "faro.group.keycomparator.options",
+        .help =
+            "The fields that it goes by as a grouping comparator, if they are not the same, as in -k1,1."},
     Setting{.name = "mapreduce.partition.keypartitioner.options",
             .aliases = "mapred.text.key.partitioner.options",
             .help = "The fields that KeyFieldBasedPartitioner hashes, as in -k1,2."},

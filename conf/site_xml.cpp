@@ -85,7 +85,8 @@ class SiteReader {
       const auto name = local_name(element);
       if (name == "property") read_property(element, places);
       if (name == "include") include(element, places, depth + 1);
-      if (name == "configuration") read_children(element, places, parent == parent.root() ? depth : depth + 1);
+      if (name == "configuration")
+        read_children(element, places, parent == parent.root() ? depth : depth + 1);
     }
   }
 

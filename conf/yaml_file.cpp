@@ -18,7 +18,8 @@ class YamlReader {
 
   void read_map(const YAML::Node& map, const std::string& prefix, int depth) {
     if (!map.IsMap()) refuse(map, "expected lines such as `key: value`, with a space after the colon");
-    if (depth > settings_depth_limit) refuse(map, fmt::format("keys nest over {} deep", settings_depth_limit));
+    if (depth > settings_depth_limit)
+      refuse(map, fmt::format("keys nest over {} deep", settings_depth_limit));
     for (const auto& pair : map) {
       const auto name = scalar(pair.first);
       const auto key = prefix + name;
@@ -71,7 +72,8 @@ std::vector<Entry> parse_yaml(const std::string& bytes, const std::string& path)
   try {
     if (const auto document = YAML::Load(bytes); !document.IsNull()) reader.read_map(document, "", 0);
   } catch (const YAML::Exception& error) {
-    throw os::BadSettings(fmt::format("{}: bad YAML: {}", reader.place(error.mark), os::printable(error.msg)));
+    throw os::BadSettings(
+        fmt::format("{}: bad YAML: {}", reader.place(error.mark), os::printable(error.msg)));
   }
   return std::move(reader).entries();
 }

@@ -91,8 +91,8 @@ void parse_arguments(const Command& command, const std::string& path, std::vecto
   } catch (const CLI::CallForHelp&) {
     invocation.given = {{"--help", {}}};
   } catch (const CLI::ParseError& error) {
-    throw os::BadSettings(fmt::format("{}\n  Usage: {} {}\n  See {} --help.", error.what(), path,
-                                      synopsis(command), path));
+    throw os::BadSettings(
+        fmt::format("{}\n  Usage: {} {}\n  See {} --help.", error.what(), path, synopsis(command), path));
   }
   for (const auto& file : invocation.values("--conf")) invocation.settings.load(file);
   for (const auto& assignment : invocation.values("-D")) invocation.settings.define(assignment);

@@ -90,7 +90,8 @@ std::string help_text(const Command& command, const std::string& path) {
     }
     text += "\nOptions:\n";
   }
-  for (const auto& parameter : all_parameters(command)) text += row(spelling(parameter), explanation(parameter));
+  for (const auto& parameter : all_parameters(command))
+    text += row(spelling(parameter), explanation(parameter));
   if (!command.details.empty()) text += fmt::format("\n{}\n", conf::trimmed(command.details));
   return text;
 }

@@ -30,7 +30,8 @@ Words::iterator skip_settings(Words& words) {
 
 int dispatch(const Command& command, const std::string& path, Words words, Invocation& invocation);
 
-int dispatch_subcommand(const Command& command, const std::string& path, Words words, Invocation& invocation) {
+int dispatch_subcommand(const Command& command, const std::string& path, Words words,
+                        Invocation& invocation) {
   const auto word = skip_settings(words);
   if (word == words.end()) {
     fmt::print(stderr, "{}", help_text(command, path));

@@ -1,7 +1,9 @@
 #include "task_runner/io/formats.hpp"
 
+#include "task_runner/io/sequence_formats.hpp"
 #include "task_runner/io/text_input.hpp"
 #include "task_runner/io/text_output.hpp"
+#include "task_runner/io/xml_input.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -18,17 +20,21 @@ std::shared_ptr<const index_format::Codec> output_codec(const conf::Settings& se
 }  // namespace
 
 std::unique_ptr<InputFormat> input_format_from(const conf::Settings& settings, bool old_api) {
-  constexpr std::string_view key = "mapreduce.job.inputformat.class";
-  const std::string name = settings.choice(key);
+  const std::string name = settings.choice("mapreduce.job.inputformat.class");
   if (name == "text") return text_input(settings, old_api);
   if (name == "nline") return n_line_input(settings);
-  if (name == "keyvalue") return key_value_input(settings, old_api);
-  settings.refuse(key, "faro cannot read this format");
+  if (name == "sequencefile") return sequence_input(settings, old_api);
+  if (name == "sequencefileastext") return sequence_as_text_input(settings, old_api);
+  if (name == "auto") return auto_input(settings, old_api);
+  if (name == "stream" && settings.choice("stream.recordreader.class") == "xml")
+    return xml_input(settings, old_api);
+  return key_value_input(settings, old_api);
 }
 
 std::unique_ptr<OutputFormat> output_format_from(const conf::Settings& settings) {
-  constexpr std::string_view key = "mapreduce.job.outputformat.class";
-  if (settings.choice(key) != "text") settings.refuse(key, "faro cannot write this format");
+  if (settings.choice("mapreduce.job.outputformat.class") == "sequencefile") {
+    return sequence_output(settings, output_codec(settings));
+  }
   return text_output(settings.text("mapreduce.output.textoutputformat.separator"), output_codec(settings));
 }
 

@@ -1,8 +1,5 @@
 #include "task_runner/io/split_lines.hpp"
 
-#include <fmt/core.h>
-
-#include "os/error.hpp"
 #include "task_runner/io/splits.hpp"
 
 namespace faro::task_runner {
@@ -69,8 +66,7 @@ std::unique_ptr<SplitStream> SplitLines::open_stream(const std::string& delimite
   // A bzip2 file cannot be read backwards to the start of a run of delimiters, so its first split takes it
   // all.
   if (is_bzip2(*codec_)) return nullptr;
-  throw os::BadSettings(fmt::format("{} cannot be read from byte {}: a {} file is only read whole",
-                                    os::printable(split_.path), start, codec_->suffix()));
+  refuse_middle_of_compressed(split_);
 }
 
 std::uint64_t SplitLines::bytes_read() const {

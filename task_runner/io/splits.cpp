@@ -77,6 +77,12 @@ std::unique_ptr<RandomAccessSource> open_split(const FileSplit& split, FileSyste
   return file;
 }
 
+void refuse_middle_of_compressed(const FileSplit& split) {
+  throw os::BadSettings(
+      fmt::format("{} cannot be read from byte {}: it is compressed, and is only read whole",
+                  os::printable(split.path), split.start));
+}
+
 std::uint64_t bytes_before(std::uint64_t file_position, const FileSplit& split) {
   return std::clamp(file_position, split.start, split.start + split.length) - split.start;
 }

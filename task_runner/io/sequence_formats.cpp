@@ -1,0 +1,191 @@
+#include "task_runner/io/sequence_formats.hpp"
+
+#include "index_format/java_text.hpp"
+#include "index_format/sequence_file.hpp"
+#include "task_runner/io/splits.hpp"
+#include "task_runner/io/text_input.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+using index_format::SequenceCompression;
+
+class SequenceRecords : public RecordReader {
+ public:
+  SequenceRecords(const FileSplit& split, FileSystem& files, const conf::Settings& settings)
+      : split_(split),
+        file_(open_split(split, files)),
+        reader_(*file_, settings, split.start, split.length),
+        types_(reader_.types()),
+        has_pending_(reader_.next(pending_)) {}
+
+  std::span<const Record> next() override {
+    batch_.clear();
+    while (has_pending_ && batch_.has_room(pending_.key.size() + pending_.value.size())) {
+      batch_.add(pending_);
+      has_pending_ = reader_.next(pending_);
+    }
+    return batch_.records();
+  }
+
+  [[nodiscard]] RecordTypes types() const override { return types_; }
+  [[nodiscard]] std::uint64_t bytes_read() const override {
+    return has_pending_ ? bytes_before(reader_.position(), split_) : split_.length;
+  }
+
+ private:
+  FileSplit split_;
+  std::unique_ptr<RandomAccessSource> file_;
+  index_format::SequenceFileReader reader_;
+  RecordTypes types_;
+  Record pending_;
+  bool has_pending_;
+  RecordBatch batch_;
+};
+
+class RecordsAsText final : public RecordReader {
+ public:
+  explicit RecordsAsText(std::unique_ptr<RecordReader> typed) : typed_(std::move(typed)) {}
+
+  std::span<const Record> next() override {
+    const std::span<const Record> typed = typed_->next();
+    const RecordTypes from = typed_->types();
+    for (std::size_t i = 0; i < typed.size(); ++i) {
+      records_[i] = {as_text(*from.key, typed[i].key, texts_[2 * i]),
+                     as_text(*from.value, typed[i].value, texts_[2 * i + 1])};
+    }
+    return {records_.data(), typed.size()};
+  }
+
+  [[nodiscard]] RecordTypes types() const override {
+    return {&index_format::text_type, &index_format::text_type};
+  }
+  [[nodiscard]] std::uint64_t bytes_read() const override { return typed_->bytes_read(); }
+
+ private:
+  static std::string_view as_text(const index_format::WritableType& type, std::string_view serialised,
+                                  std::string& room) {
+    std::string text;
+    if (&type == &index_format::null_type) {
+      text = "(null)";
+    } else {
+      type.append_text(serialised, text);
+      text = index_format::with_valid_utf8(text);
+    }
+    std::string length;
+    index_format::append_vint(length, static_cast<std::int64_t>(text.size()));
+    return room = length + text;
+  }
+
+  std::unique_ptr<RecordReader> typed_;
+  std::array<std::string, 2 * RecordBatch::max_records> texts_;
+  std::array<Record, RecordBatch::max_records> records_;
+};
+
+class SequenceInput : public InputFormat {
+ public:
+  SequenceInput(conf::Settings settings, bool old_api) : settings_(std::move(settings)), old_api_(old_api) {}
+
+  std::vector<FileSplit> splits(FileSystem& files, const Configuration& settings) override {
+    constexpr std::uint64_t bytes_between_sync_marks = 102400;
+    return split_files(files.input_files(), settings,
+                       {.old_api = old_api_, .smallest = bytes_between_sync_marks});
+  }
+
+  std::unique_ptr<RecordReader> open(const FileSplit& split, FileSystem& files) override {
+    return std::make_unique<SequenceRecords>(split, files, settings_);
+  }
+
+ private:
+  conf::Settings settings_;
+  bool old_api_;
+};
+
+class SequenceAsTextInput final : public SequenceInput {
+ public:
+  using SequenceInput::SequenceInput;
+
+  std::unique_ptr<RecordReader> open(const FileSplit& split, FileSystem& files) override {
+    return std::make_unique<RecordsAsText>(SequenceInput::open(split, files));
+  }
+};
+
+class AutoInput final : public InputFormat {
+ public:
+  AutoInput(const conf::Settings& settings, bool old_api)
+      : text_(text_input(settings, old_api)), sequence_(settings, old_api) {}
+
+  std::vector<FileSplit> splits(FileSystem& files, const Configuration& settings) override {
+    return text_->splits(files, settings);
+  }
+
+  std::unique_ptr<RecordReader> open(const FileSplit& split, FileSystem& files) override {
+    std::string start(3, '\0');
+    files.open(split.path)->read_at(0, start);
+    return start == "SEQ" ? sequence_.open(split, files) : text_->open(split, files);
+  }
+
+ private:
+  std::unique_ptr<InputFormat> text_;
+  SequenceInput sequence_;
+};
+
+class SequenceWriter final : public RecordWriter {
+ public:
+  SequenceWriter(ByteSink& file, index_format::SequenceFileHeader header, std::size_t block_size)
+      : writer_(file, std::move(header), block_size) {}
+
+  void write(const RecordBatch& batch) override { writer_.write(batch); }
+  void close() override { writer_.close(); }
+
+ private:
+  index_format::SequenceFileWriter writer_;
+};
+
+class SequenceOutput final : public OutputFormat {
+ public:
+  SequenceOutput(const conf::Settings& settings, std::shared_ptr<const index_format::Codec> codec)
+      : block_size_(settings.bytes("io.seqfile.compress.blocksize")) {
+    const std::string type = settings.choice("mapreduce.output.fileoutputformat.compress.type");
+    if (codec && type != "NONE") {
+      compression_ = type == "BLOCK" ? SequenceCompression::block : SequenceCompression::record;
+      codec_ = std::move(codec);
+    }
+  }
+
+  std::unique_ptr<RecordWriter> open(ByteSink& file, RecordTypes types) override {
+    return std::make_unique<SequenceWriter>(
+        file,
+        index_format::SequenceFileHeader{.key_class = std::string(types.key->class_name),
+                                         .value_class = std::string(types.value->class_name),
+                                         .compression = compression_,
+                                         .codec = codec_},
+        block_size_);
+  }
+
+ private:
+  std::size_t block_size_;
+  SequenceCompression compression_ = SequenceCompression::none;
+  std::shared_ptr<const index_format::Codec> codec_;
+};
+
+}  // namespace
+
+std::unique_ptr<InputFormat> sequence_input(const conf::Settings& settings, bool old_api) {
+  return std::make_unique<SequenceInput>(settings, old_api);
+}
+
+std::unique_ptr<InputFormat> sequence_as_text_input(const conf::Settings& settings, bool old_api) {
+  return std::make_unique<SequenceAsTextInput>(settings, old_api);
+}
+
+std::unique_ptr<InputFormat> auto_input(const conf::Settings& settings, bool old_api) {
+  return std::make_unique<AutoInput>(settings, old_api);
+}
+
+std::unique_ptr<OutputFormat> sequence_output(const conf::Settings& settings,
+                                              std::shared_ptr<const index_format::Codec> codec) {
+  return std::make_unique<SequenceOutput>(settings, std::move(codec));
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+
+#include "conf/settings.hpp"
+#include "faro/formats.hpp"
+#include "index_format/codec.hpp"
+
+namespace faro::task_runner {
+
+/// SequenceFileInputFormat: records of the types that each file names.
+std::unique_ptr<InputFormat> sequence_input(const conf::Settings& settings, bool old_api);
+
+/// SequenceFileAsTextInputFormat: each key and value as a Text of what Java's toString() gives.
+std::unique_ptr<InputFormat> sequence_as_text_input(const conf::Settings& settings, bool old_api);
+
+/// AutoInputFormat: a file that starts with "SEQ" is a SequenceFile, and any other is text.
+std::unique_ptr<InputFormat> auto_input(const conf::Settings& settings, bool old_api);
+
+/// SequenceFileOutputFormat. `codec` may be null.
+std::unique_ptr<OutputFormat> sequence_output(const conf::Settings& settings,
+                                              std::shared_ptr<const index_format::Codec> codec);
+
+}  // namespace faro::task_runner

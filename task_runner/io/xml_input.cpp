@@ -1,0 +1,183 @@
+#include "task_runner/io/xml_input.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "os/error.hpp"
+#include "task_runner/io/regex.hpp"
+#include "task_runner/io/split_stream.hpp"
+#include "task_runner/io/splits.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+/// A begin or an end mark.
+class Mark {
+ public:
+  Mark(std::string text, bool is_pattern) : text_(std::move(text)) {
+    if (is_pattern) regex_.emplace(R"(<!\[CDATA\[(?s:.*?)\]\]>(*SKIP)(*FAIL)|(?:)" + text_ + ")");
+  }
+
+  /// As Regex::find().
+  std::optional<Regex::Match> find(std::string_view text, std::size_t from, bool more_follows) {
+    if (regex_) return regex_->find(text, from, more_follows);
+    const std::size_t at = text.find(text_, from);
+    if (at != std::string_view::npos) return Regex::Match{.begin = at, .end = at + text_.size()};
+    if (!more_follows) return std::nullopt;
+    return Regex::Match{.begin = text.size() - std::min(text.size() - from, text_.size() - 1),
+                        .is_partial = true};
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+  std::optional<Regex> regex_;
+};
+
+struct XmlOptions {
+  std::string begin;
+  std::string end;
+  bool are_patterns = false;
+};
+
+class XmlRecords final : public RecordReader {
+ public:
+  XmlRecords(const FileSplit& split, FileSystem& files, std::shared_ptr<const index_format::Codec> codec,
+             const XmlOptions& options)
+      : split_(split),
+        file_(open_split(split, files)),
+        codec_(std::move(codec)),
+        stream_(codec_ ? compressed_stream(*file_, *codec_)
+                       : plain_stream(*file_, split.start, split.start + split.length)),
+        begin_(options.begin, options.are_patterns),
+        end_(options.end, options.are_patterns),
+        origin_(stream_->start()) {}
+
+  std::span<const Record> next() override {
+    batch_.clear();
+    while (pending_ || (pending_ = cut_record())) {
+      const std::size_t size = index_format::text_size(*pending_);
+      if (!batch_.has_room(size + 1)) break;
+      *index_format::write_text(batch_.add(size, 1), *pending_) = '\0';
+      pending_.reset();
+    }
+    return batch_.records();
+  }
+
+  [[nodiscard]] RecordTypes types() const override {
+    return {&index_format::text_type, &index_format::text_type};
+  }
+  [[nodiscard]] std::uint64_t bytes_read() const override {
+    return bytes_before(stream_->file_position(), split_);
+  }
+
+ private:
+  std::optional<std::string_view> cut_record() {
+    if (!pass_to_begin_mark()) return std::nullopt;
+    // As in Hadoop, the search for the end starts at the begin mark, not after it.
+    for (std::size_t searched = 0;; fill()) {
+      const auto found = end_.find(text_, at_ + searched, !ended_);
+      if (found && !found->is_partial) {
+        if (found->end <= at_) refuse("is empty, since its end mark matches no text");
+        const std::size_t begin = std::exchange(at_, found->end);
+        return std::string_view(text_).substr(begin, at_ - begin);
+      }
+      if (ended_) refuse(fmt::format("has no {}. Is the file cut short?", os::printable(end_.text())));
+      searched = (found ? found->begin : text_.size()) - at_;
+      if (searched > index_format::max_field_size) {
+        refuse(fmt::format("is longer than the limit of {} bytes", index_format::max_field_size));
+      }
+    }
+  }
+
+  /// Whether another record begins in this split.
+  bool pass_to_begin_mark() {
+    for (;; fill()) {
+      const auto found = begin_.find(text_, at_, !ended_);
+      at_ = found ? found->begin : text_.size();
+      if (origin_ + at_ >= stream_->end()) return false;
+      if (found && !found->is_partial) return true;
+      if (ended_) return false;
+    }
+  }
+
+  /// Drops what precedes the cursor. Reads grow with what is kept, so that searching it again stays linear.
+  void fill() {
+    text_.erase(0, at_);
+    origin_ += std::exchange(at_, 0);
+    const std::size_t kept = text_.size();
+    text_.resize(kept + std::max(kept / 2, std::size_t{64} << 10));
+    const std::size_t got = stream_->read_fully(std::span(text_).subspan(kept));
+    ended_ = kept + got < text_.size();
+    text_.resize(kept + got);
+  }
+
+  [[noreturn]] void refuse(const std::string& cause) const {
+    throw os::CorruptData(split_.path, origin_ + at_, "the record that begins here " + cause);
+  }
+
+  FileSplit split_;
+  std::unique_ptr<RandomAccessSource> file_;
+  std::shared_ptr<const index_format::Codec> codec_;
+  std::unique_ptr<SplitStream> stream_;
+  Mark begin_;
+  Mark end_;
+
+  std::string text_;
+  /// The offset of text_.
+  std::uint64_t origin_;
+  std::size_t at_ = 0;
+  bool ended_ = false;
+  /// A record in text_ that the last batch had no room for.
+  std::optional<std::string_view> pending_;
+  RecordBatch batch_;
+};
+
+class XmlInput final : public InputFormat {
+ public:
+  XmlInput(conf::Settings settings, bool old_api)
+      : settings_(std::move(settings)),
+        old_api_(old_api),
+        options_{.begin = mark("stream.recordreader.begin"),
+                 .end = mark("stream.recordreader.end"),
+                 .are_patterns = settings_.flag("stream.recordreader.slowmatch")} {}
+
+  std::vector<FileSplit> splits(FileSystem& files, const Configuration& settings) override {
+    // A reader that starts in the middle cannot know whether it is inside CDATA.
+    const auto can_split = [&](const std::string& path) {
+      return !options_.are_patterns && !index_format::codec_for_path(path, settings_);
+    };
+    return split_files(files.input_files(), settings, {.old_api = old_api_, .can_split = can_split});
+  }
+
+  std::unique_ptr<RecordReader> open(const FileSplit& split, FileSystem& files) override {
+    auto codec = index_format::codec_for_path(split.path, settings_);
+    if (codec && split.start > 0) refuse_middle_of_compressed(split);
+    return std::make_unique<XmlRecords>(split, files, std::move(codec), options_);
+  }
+
+ private:
+  [[nodiscard]] std::string mark(std::string_view key) const {
+    std::string text = settings_.text(key);
+    if (text.empty()) {
+      throw os::BadSettings(fmt::format(
+          "the XML reader needs {}, as in -inputreader 'StreamXmlRecordReader,begin=<a>,end=</a>'", key));
+    }
+    if (settings_.flag("stream.recordreader.slowmatch")) const Regex checked(text);
+    return text;
+  }
+
+  conf::Settings settings_;
+  bool old_api_;
+  XmlOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<InputFormat> xml_input(const conf::Settings& settings, bool old_api) {
+  return std::make_unique<XmlInput>(settings, old_api);
+}
+
+}  // namespace faro::task_runner

@@ -2,6 +2,13 @@
 
 namespace faro::task_runner {
 
-std::vector<JobDefinition> built_in_jobs() { return {}; }
+std::vector<JobDefinition> built_in_jobs() {
+  return {
+      wordcount_job(),
+      sort_job(),
+      {.name = "identity",
+       .description = "Passes records through the formats, order and partitioner that the settings name"},
+  };
+}
 
 }  // namespace faro::task_runner

@@ -4,9 +4,12 @@
 
 #include "faro/job_definition.hpp"
 
+/// The jobs that every faro program has. They use the public job API and nothing else.
 namespace faro::task_runner {
 
-/// The jobs that every faro program has.
+JobDefinition wordcount_job();
+JobDefinition sort_job();
+
 std::vector<JobDefinition> built_in_jobs();
 
 }  // namespace faro::task_runner

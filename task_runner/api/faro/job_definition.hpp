@@ -20,6 +20,16 @@ struct StageTypes {
   RecordTypes output;
 };
 
+/// The types that one part of a job was written for. A null type accepts any.
+struct TypeExpectation {
+  /// As in "the reducer".
+  std::string_view part;
+  RecordTypes types;
+
+  /// Throws, naming both types, unless `source` has these.
+  void check(RecordTypes actual, std::string_view source) const;
+};
+
 /// A job as faro runs it, on serialised records. The Job builder fills it in from typed classes.
 /// Each process of a job builds its own, so nothing is shared between tasks but settings and files.
 struct JobDefinition {
@@ -55,6 +65,8 @@ struct JobDefinition {
   /// A null type is taken from the settings, or else is that of the stage's input.
   RecordTypes map_output = {};
   RecordTypes output = {};
+  /// What the job's parts expect of the map output. They are checked before the job starts.
+  std::vector<TypeExpectation> expectations = {};
 
   // Where one of these is empty, the settings decide, as in Hadoop.
   Factory<InputFormat> input_format = {};

@@ -104,9 +104,11 @@ IFileReader::IFileReader(std::string_view raw, RecordTypes types, std::string na
 }
 
 IFileReader::IFileReader(std::shared_ptr<const os::RandomAccessSource> file, const IndexRecord& place,
-                         const SegmentFormat& format, RecordTypes types, std::size_t buffer_size)
+                         const SegmentFormat& format, RecordTypes types, std::size_t buffer_size,
+                         std::string name)
     : types_(types), stream_(std::make_unique<Stream>()) {
-  stream_->name = fmt::format("{}, segment at {}", file->name(), place.start_offset);
+  stream_->name =
+      name.empty() ? fmt::format("{}, segment at {}", file->name(), place.start_offset) : std::move(name);
   stream_->stored = std::make_unique<StoredSegment>(std::move(file), place, format, buffer_size);
 }
 

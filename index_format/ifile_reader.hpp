@@ -18,9 +18,9 @@ class IFileReader {
   /// Over raw bytes, end marker included, that the caller keeps alive.
   IFileReader(std::string_view raw, RecordTypes types, std::string name);
   /// Over a stored segment, through a buffer of `buffer_size` bytes, which grows to hold one record. Readers
-  /// may share a file.
+  /// may share a file. Unless `name` is given, messages name the file and the offset.
   IFileReader(std::shared_ptr<const os::RandomAccessSource> file, const IndexRecord& place,
-              const SegmentFormat& format, RecordTypes types, std::size_t buffer_size);
+              const SegmentFormat& format, RecordTypes types, std::size_t buffer_size, std::string name = {});
   IFileReader(IFileReader&&) noexcept;
   IFileReader& operator=(IFileReader&&) noexcept;
   ~IFileReader();

@@ -15,7 +15,6 @@
 namespace faro::index_format {
 namespace {
 
-constexpr std::uint64_t checksum_size = 4;
 constexpr std::uint64_t end_marker_size = 2;
 // A larger read would leave the processor's cache before its CRC is taken.
 constexpr std::size_t largest_read = std::size_t{512} << 10;
@@ -34,14 +33,15 @@ class CheckedSource final : public os::ByteSource {
   CheckedSource(os::ByteSource& stored, const IndexRecord& lengths, SegmentFormat format, std::string name)
       : stored_(stored), format_(std::move(format)), name_(std::move(name)) {
     const std::uint64_t header = format_.header_size();
-    const bool possible = lengths.raw_length >= header + end_marker_size &&
-                          lengths.part_length > header + checksum_size &&
-                          (format_.codec || lengths.part_length - checksum_size == lengths.raw_length);
+    const bool possible =
+        lengths.raw_length >= header + end_marker_size &&
+        lengths.part_length > header + segment_checksum_size &&
+        (format_.codec || lengths.part_length - segment_checksum_size == lengths.raw_length);
     if (!possible) {
       fail(fmt::format("{} raw bytes cannot be stored in {} bytes in this format", lengths.raw_length,
                        lengths.part_length));
     }
-    left_ = lengths.part_length - header - checksum_size;
+    left_ = lengths.part_length - header - segment_checksum_size;
   }
 
   std::size_t read(std::span<char> into) override {
@@ -81,7 +81,7 @@ class CheckedSource final : public os::ByteSource {
   }
 
   void check() {
-    std::array<char, checksum_size> stored{};
+    std::array<char, segment_checksum_size> stored{};
     take_all(stored);
     if (load_big_endian<std::uint32_t>(stored.data()) != crc_)
       fail("the segment does not match its checksum");

@@ -11,6 +11,8 @@
 /// The layers between an IFile's records and its stored bytes: compression, checksum and encryption.
 namespace faro::index_format {
 
+inline constexpr std::uint64_t segment_checksum_size = 4;
+
 /// How a job stores its segments. Nothing in the files says it.
 struct SegmentFormat {
   /// Null for none.

@@ -39,25 +39,28 @@ std::string encode_index(const SpillRecord& index) {
   return bytes;
 }
 
+SpillRecord index_entries(std::string_view bytes) {
+  SpillRecord index;
+  index.reserve(bytes.size() / entry_size);
+  for (; bytes.size() >= entry_size; bytes.remove_prefix(entry_size)) {
+    const auto number = [&](std::size_t at) { return load_big_endian<std::uint64_t>(&bytes[at]); };
+    index.push_back({.start_offset = number(0), .raw_length = number(8), .part_length = number(16)});
+  }
+  return index;
+}
+
 SpillRecord decode_index(std::string_view bytes, std::string_view name) {
   check_size(bytes.size(), name);
   const std::string_view entries = bytes.substr(0, bytes.size() - checksum_size);
   if (load_big_endian<std::uint64_t>(bytes.data() + entries.size()) != crc32(entries))
     throw os::CorruptData(name, entries.size(), "the index does not match its checksum");
 
-  const auto number_at = [&](std::size_t offset) {
-    const auto number = load_big_endian<std::int64_t>(entries.data() + offset);
-    if (number < 0) {
-      throw os::CorruptData(name, offset,
-                            fmt::format("partition {} has a negative offset or length", offset / entry_size));
-    }
-    return static_cast<std::uint64_t>(number);
-  };
-  SpillRecord index;
-  index.reserve(entries.size() / entry_size);
-  for (std::size_t at = 0; at < entries.size(); at += entry_size)
-    index.push_back({number_at(at), number_at(at + 8), number_at(at + 16)});
-  return index;
+  for (std::size_t at = 0; at < entries.size(); at += 8) {
+    if (load_big_endian<std::int64_t>(&entries[at]) < 0)
+      throw os::CorruptData(name, at,
+                            fmt::format("partition {} has a negative offset or length", at / entry_size));
+  }
+  return index_entries(entries);
 }
 
 SpillRecord read_index(const std::string& path) {

@@ -26,6 +26,9 @@ inline constexpr std::size_t max_index_size = max_partitions * 24 + 8;
 
 std::string encode_index(const SpillRecord& index);
 
+/// The whole entries at the front of `bytes`, with nothing checked.
+SpillRecord index_entries(std::string_view bytes);
+
 /// Checks the size, the checksum and that no number is negative. CorruptData names `name`.
 SpillRecord decode_index(std::string_view bytes, std::string_view name);
 

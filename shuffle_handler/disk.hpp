@@ -1,0 +1,54 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "shuffle_handler/metrics.hpp"
+
+namespace faro::shuffle_handler {
+
+/// One local dir, with the threads that wait for it so that no event loop has to. Thread-safe.
+class Disk {
+ public:
+  /// A disk that hangs gathers no more work than this.
+  static constexpr std::size_t max_backlog = 16384;
+
+  /// Threads start when there is work for them.
+  Disk(std::string root, std::size_t max_threads) : root_(std::move(root)), max_threads_(max_threads) {}
+
+  [[nodiscard]] const std::string& root() const { return root_; }
+
+  /// Queues `work`, which must not throw. False if the backlog is full or the disk has been stopped.
+  bool post(std::function<void()> work);
+  /// Waits for the work that is running, and drops the rest.
+  void stop();
+  /// Queued and running work.
+  [[nodiscard]] std::size_t backlog() const;
+
+  /// A disk that has kept a search waiting counts as slow until it next finishes some work.
+  void mark_slow() { slow_ = true; }
+  [[nodiscard]] bool is_slow() const { return slow_; }
+  void count_error() { ++errors_; }
+  [[nodiscard]] std::uint64_t errors() const { return errors_; }
+
+ private:
+  void work_until(const std::stop_token& stop);
+
+  std::string root_;
+  std::size_t max_threads_;
+  std::atomic<bool> slow_ = false;
+  Count errors_ = 0;
+  mutable std::mutex mutex_;
+  std::condition_variable_any has_work_;
+  std::deque<std::function<void()>> queue_;
+  std::size_t running_ = 0;
+  bool stopped_ = false;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace faro::shuffle_handler

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "shuffle_protocol/ids.hpp"
+#include "shuffle_protocol/signer.hpp"
+
+namespace faro::shuffle_handler {
+
+/// A job whose outputs may be fetched.
+struct Job {
+  Job(const shuffle_protocol::JobId& job_id, const std::string& job_user, shuffle_protocol::Signer job_signer)
+      : id(job_id),
+        user(job_user),
+        folder(shuffle_protocol::application_folder(job_user, job_id) + "/"),
+        signer(std::move(job_signer)) {}
+
+  shuffle_protocol::JobId id;
+  std::string user;
+  /// Below a local dir, with a slash at its end.
+  std::string folder;
+  shuffle_protocol::Signer signer;
+};
+
+/// The jobs that a server knows. Thread-safe.
+class Jobs {
+ public:
+  virtual ~Jobs() = default;
+  /// Null unless `id` is a known job's, spelled as Hadoop prints it.
+  virtual std::shared_ptr<const Job> find(std::string_view id) = 0;
+  /// Called a few times a second, away from the event loops. Returns the jobs that have ended since.
+  virtual std::vector<std::shared_ptr<const Job>> collect_ended() = 0;
+};
+
+}  // namespace faro::shuffle_handler

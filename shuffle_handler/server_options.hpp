@@ -1,0 +1,67 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "conf/settings.hpp"
+#include "shuffle_protocol/request.hpp"
+#include "shuffle_protocol/signer.hpp"
+#include "shuffle_protocol/tls.hpp"
+
+namespace faro::shuffle_handler {
+
+using Clock = std::chrono::steady_clock;
+
+/// How the bytes of a segment get from its file to the socket.
+struct TransferOptions {
+  bool use_sendfile = true;
+  /// The most that one write gathers.
+  std::size_t buffer_size = std::size_t{128} << 10;
+  /// Read ahead of a reply, and drop its pages once it is sent.
+  bool manage_os_cache = false;
+  std::uint64_t readahead_bytes = std::uint64_t{4} << 20;
+};
+
+struct Timeouts {
+  /// For the first request of a connection, its TLS handshake included.
+  std::chrono::seconds request{60};
+  /// For each later request.
+  std::chrono::seconds keep_alive{5};
+  /// For a client to take more of a reply.
+  std::chrono::seconds send{600};
+  /// For a disk to answer.
+  std::chrono::seconds disk{60};
+  /// For the replies under way when the server is told to stop.
+  std::chrono::seconds drain{30};
+};
+
+struct ServerOptions {
+  shuffle_protocol::Dialect dialect = shuffle_protocol::Dialect::mapreduce;
+  std::vector<std::string> local_dirs = {};
+  std::string address = "127.0.0.1";
+  /// 0 picks a free one.
+  std::uint16_t port = 0;
+  int listen_queue = 4096;
+  std::size_t threads = 1;
+  std::size_t threads_per_disk = 4;
+  /// 0 means as many as there are descriptors for.
+  std::size_t max_connections = 0;
+  /// Keep connections open even for requests that do not ask.
+  bool keep_alive = false;
+  /// Serve only files that belong to the job's user.
+  bool check_owner = false;
+  std::uint64_t cache_bytes = std::uint64_t{10} << 20;
+  TransferOptions transfer = {};
+  Timeouts timeouts = {};
+  std::optional<shuffle_protocol::TlsOptions> tls = {};
+  /// A path. Empty for none.
+  std::string access_log = {};
+
+  /// Reads mapreduce.shuffle.* or tez.shuffle.*, as the dialect asks, and faro.shuffle.*.
+  static ServerOptions read(const conf::Settings& settings, shuffle_protocol::Dialect dialect);
+};
+
+}  // namespace faro::shuffle_handler

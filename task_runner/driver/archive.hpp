@@ -1,0 +1,91 @@
+#pragma once
+
+#include <chrono>
+#include <cstring>
+#include <map>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "os/error.hpp"
+
+// Values as bytes, between processes that run the same executable. Nothing stores them, so the form has no
+// version. A struct takes part by specialising Fields.
+
+namespace faro::task_runner {
+
+/// `static auto of(auto& value)` gives std::tie() of the members of a T.
+template <class T>
+struct Fields;
+
+template <class T>
+concept Scalar =
+    std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::chrono::milliseconds> ||
+    std::is_same_v<T, std::chrono::steady_clock::time_point>;
+
+class ArchiveWriter {
+ public:
+  explicit ArchiveWriter(std::string& bytes) : bytes_(bytes) {}
+
+  template <class T>
+  void put(const T& value) {
+    if constexpr (Scalar<T>) {
+      bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      put(value.size());
+      bytes_ += value;
+    } else if constexpr (requires { value.begin(); }) {
+      put(value.size());
+      for (const auto& item : value) put(item);
+    } else if constexpr (requires { value.second; }) {
+      put(value.first);
+      put(value.second);
+    } else {
+      std::apply([this](const auto&... fields) { (this->put(fields), ...); }, Fields<T>::of(value));
+    }
+  }
+
+ private:
+  std::string& bytes_;
+};
+
+/// Throws CorruptData if the bytes end early. No length sizes anything before its bytes are there.
+class ArchiveReader {
+ public:
+  explicit ArchiveReader(std::string_view bytes) : rest_(bytes) {}
+
+  template <class T>
+  T get() {
+    T value{};
+    if constexpr (Scalar<T>) {
+      std::memcpy(static_cast<void*>(&value), take(sizeof value).data(), sizeof value);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      value = take(get<std::size_t>());
+    } else if constexpr (requires { typename T::mapped_type; }) {
+      for (auto count = get<std::size_t>(); count > 0; --count) {
+        auto key = get<typename T::key_type>();
+        value.emplace(std::move(key), get<typename T::mapped_type>());
+      }
+    } else if constexpr (requires { value.begin(); }) {
+      for (auto count = get<std::size_t>(); count > 0; --count)
+        value.push_back(get<typename T::value_type>());
+    } else {
+      std::apply([this]<class... Field>(Field&... fields) { ((fields = this->get<Field>()), ...); },
+                 Fields<T>::of(value));
+    }
+    return value;
+  }
+
+ private:
+  std::string_view take(std::size_t size) {
+    if (size > rest_.size()) throw os::CorruptData("a message between faro's processes is cut short");
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return taken;
+  }
+
+  std::string_view rest_;
+};
+
+}  // namespace faro::task_runner

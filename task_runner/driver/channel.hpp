@@ -1,0 +1,40 @@
+#pragma once
+
+#include <poll.h>
+
+#include <string>
+#include <vector>
+
+#include "os/descriptor.hpp"
+#include "task_runner/driver/messages.hpp"
+
+namespace faro::task_runner {
+
+/// One end of the socket between a driver and a worker. Only drain() waits, so a worker that has stopped
+/// cannot hold up its driver. Not thread-safe.
+class Channel {
+ public:
+  explicit Channel(os::Descriptor socket) : socket_(std::move(socket)) {}
+
+  /// Sends what the socket takes now, and queues the rest.
+  void send(const Message& message);
+  /// Waits until the queue is sent or the channel has closed.
+  void drain();
+  /// Sends more of the queue, and returns the messages that have arrived whole.
+  std::vector<Message> exchange();
+
+  /// What to wait for before exchange() is worth calling.
+  [[nodiscard]] pollfd interest() const;
+  /// Whether the other end has gone, or the socket has failed.
+  [[nodiscard]] bool closed() const { return closed_; }
+
+ private:
+  void flush();
+
+  os::Descriptor socket_;
+  std::string outbox_;
+  std::string inbox_;
+  bool closed_ = false;
+};
+
+}  // namespace faro::task_runner

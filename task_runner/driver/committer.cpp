@@ -1,0 +1,106 @@
+#include "task_runner/driver/committer.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "os/file.hpp"
+#include "task_runner/driver/run_job.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+[[noreturn]] void refuse_existing(const std::string& output) {
+  throw OutputExists(
+      fmt::format("the output {} already exists. Remove it, or name another folder.", os::printable(output)));
+}
+
+std::string parent_of(const std::string& path) {
+  return path.substr(0, std::max<std::size_t>(path.rfind('/'), 1));
+}
+
+/// Every job that wants this output comes to the same name, and so to the same lock.
+std::string stage_path(const std::string& output) {
+  constexpr std::size_t longest_name = 200;
+  const std::size_t name_start = output.rfind('/') + 1;
+  std::string name = output.substr(name_start);
+  if (name.size() > longest_name) name = fmt::format("{:x}", std::hash<std::string>()(name));
+  return fmt::format("{}.{}.faro-staging", output.substr(0, name_start), name);
+}
+
+os::LockedFolder claim_stage(const std::string& output) {
+  os::make_directories(parent_of(output));
+  auto stage = os::LockedFolder::claim(stage_path(output));
+  if (!stage) {
+    throw OutputExists(fmt::format(
+        "another job is writing the output {}. Wait for it, or name another folder.", os::printable(output)));
+  }
+  require_absent(output);
+  return std::move(*stage);
+}
+
+/// As rename(), for a folder, but it fails with EEXIST rather than replace an empty one.
+int rename_to_new(const std::string& from, const std::string& to) {
+  if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return 0;
+  if (errno != EINVAL) return -1;
+  // NFS lacks that flag. A plain rename still replaces nothing but an empty folder made this very moment.
+  if (!os::exists(to)) return std::rename(from.c_str(), to.c_str());
+  errno = EEXIST;
+  return -1;
+}
+
+}  // namespace
+
+void require_absent(const std::string& output) {
+  if (os::exists(output)) refuse_existing(output);
+}
+
+void sync_tree(const std::string& folder) {
+  for (const os::FolderEntry& entry : os::list_folder(folder)) {
+    if (entry.is_folder) sync_tree(folder + "/" + entry.name);
+    if (entry.is_file) os::File::open(folder + "/" + entry.name).sync();
+  }
+  os::sync_directory(folder);
+}
+
+std::vector<std::string> commit_files(const std::string& from, const std::string& to) {
+  std::vector<std::string> replaced;
+  for (const os::FolderEntry& entry : os::list_folder(from)) {
+    const std::string source = from + "/" + entry.name;
+    const std::string target = to + "/" + entry.name;
+    const bool is_taken = os::exists(target);
+    if (is_taken && entry.is_folder) {
+      for (const std::string& name : commit_files(source, target))
+        replaced.push_back(entry.name + "/" + name);
+      continue;
+    }
+    if (std::rename(source.c_str(), target.c_str()) != 0) throw os::IoError("commit", source, errno);
+    if (is_taken) replaced.push_back(entry.name);
+  }
+  ::rmdir(from.c_str());
+  return replaced;
+}
+
+OutputStage::OutputStage(std::string output, Options options)
+    : output_(std::move(output)), options_(options), folder_(claim_stage(output_)) {}
+
+void OutputStage::publish(const std::string& result) const {
+  const std::string mark = result + "/_SUCCESS";
+  if (options_.marks_success && !os::exists(mark)) os::File::create(mark).close();
+  if (options_.syncs) sync_tree(result);
+  if (rename_to_new(result, output_) != 0) {
+    if (errno == EEXIST || errno == ENOTEMPTY) refuse_existing(output_);
+    throw os::IoError("create", output_, errno);
+  }
+  if (!options_.syncs) return;
+  try {
+    os::sync_directory(parent_of(output_));
+  } catch (const os::IoError&) {
+    // The job fails, so its output must go.
+    if (std::rename(output_.c_str(), result.c_str()) != 0) os::remove_tree(output_);
+    throw;
+  }
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,70 @@
+#include "task_runner/driver/job_scratch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <future>
+
+#include "os/error.hpp"
+#include "os/file.hpp"
+#include "task_runner/io/formats.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+std::string temporary_folder() {
+  const char* const folder = std::getenv("TMPDIR");
+  return folder != nullptr && *folder != '\0' ? folder : "/tmp";
+}
+
+os::LockedFolder fresh_folder(const std::string& parent, const std::string& prefix) {
+  os::make_directories(parent);
+  os::LockedFolder::sweep(parent, prefix);
+  return os::LockedFolder::create(parent, prefix);
+}
+
+std::string log_root(const conf::Settings& settings) {
+  const std::string root = settings.text("faro.log.dir");
+  return local_path(root.empty() ? temporary_folder() : root, settings);
+}
+
+}  // namespace
+
+JobScratch::JobScratch(const conf::Settings& settings) {
+  std::vector<std::string> roots = settings.list("mapreduce.cluster.local.dir");
+  if (roots.empty()) roots = {temporary_folder()};
+  for (const std::string& root : roots) {
+    try {
+      folders_.push_back(fresh_folder(local_path(root, settings), "faro-scratch-"));
+    } catch (const os::IoError&) {
+      if (folders_.empty() && &root == &roots.back()) throw;
+    }
+  }
+}
+
+std::vector<std::string> JobScratch::folders() const {
+  std::vector<std::string> paths(folders_.size());
+  std::ranges::transform(folders_, paths.begin(), &os::LockedFolder::path);
+  return paths;
+}
+
+JobLogs::JobLogs(const conf::Settings& settings) : folder_(fresh_folder(log_root(settings), "faro-logs-")) {}
+
+std::string JobLogs::keep() {
+  if (folder_.is_empty()) return {};
+  folder_.keep();
+  return folder_.path();
+}
+
+void remove_in_parallel(const std::vector<std::string>& paths, std::size_t threads) {
+  std::atomic<std::size_t> next = 0;
+  const auto remove = [&] {
+    for (std::size_t i = next++; i < paths.size(); i = next++) os::remove_tree(paths[i]);
+  };
+  // Where no thread can be started, these are left undone and this thread does it all.
+  std::vector<std::future<void>> others;
+  for (std::size_t i = 1; i < std::min(threads, paths.size()); ++i) others.push_back(std::async(remove));
+  remove();
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace faro::task_runner {
+
+/// What this process may use.
+struct Machine {
+  std::size_t cores = 1;
+  std::uint64_t memory = 0;
+};
+
+/// The hardware, within this process's CPU affinity and the limits of its control groups.
+Machine this_machine();
+
+/// `machine` within the limits of the groups, of either version, that `membership` names and of their
+/// ancestors. `membership` is the text of /proc/self/cgroup, and `root` is where the groups are mounted.
+Machine within_control_groups(Machine machine, const std::string& membership, const std::string& root);
+
+}  // namespace faro::task_runner

@@ -1,0 +1,129 @@
+#include "task_runner/driver/picks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace faro::task_runner {
+namespace {
+
+constexpr std::uint64_t mib = std::uint64_t{1} << 20;
+
+// What is resident beside the pools: code, stacks, bookkeeping, and the blocks that are being read or
+// written.
+constexpr std::uint64_t driver_overhead = 20 * mib;
+constexpr std::uint64_t worker_overhead = 22 * mib;
+constexpr std::uint64_t smallest_pool = 4 * mib;
+/// Below this, fewer slots with larger pools do better.
+constexpr std::uint64_t smallest_shared_pool = 8 * mib;
+
+/// Less work than this is done sooner than another worker starts.
+constexpr std::uint64_t smallest_task = 2 * mib;
+constexpr std::size_t most_reduces = 10'000;
+
+std::uint64_t usual_pool(const Workload& work, std::size_t slots) {
+  if (work.folds) return 40 * mib;
+  // Maps and reduces both grow with the input, so the segments between them shrink unless the pools grow too.
+  constexpr double smallest_segment = 256 << 10;
+  const auto for_large_input =
+      static_cast<std::uint64_t>(std::sqrt(static_cast<double>(work.bytes) * smallest_segment));
+  return std::max(std::clamp(256 * mib / slots, 64 * mib, 128 * mib), for_large_input);
+}
+
+/// The pool that Hadoop's own settings ask for, or 0.
+std::uint64_t requested_pool(const conf::Settings& settings) {
+  constexpr std::string_view sort_key = "mapreduce.task.io.sort.mb";
+  const auto sort_mib =
+      settings.is_set(sort_key) ? static_cast<std::uint64_t>(settings.integer(sort_key)) : 0;
+  return std::max(sort_mib * mib, settings.bytes("mapreduce.reduce.memory.totalbytes"));
+}
+
+/// What the workers may use together.
+std::uint64_t workers_budget(const conf::Settings& settings, const Machine& machine, bool pool_is_requested) {
+  constexpr std::string_view key = "faro.memory";
+  constexpr std::uint64_t least = driver_overhead + worker_overhead + smallest_pool;
+  if (!settings.is_set(key)) {
+    // The rest is left for the page cache, and for the children of a Streaming job.
+    return std::max(pool_is_requested ? machine.memory : machine.memory / 2, least) - driver_overhead;
+  }
+  if (settings.bytes(key) < least) settings.refuse(key, fmt::format("a job needs at least {}m", least / mib));
+  return std::max(std::min(settings.bytes(key), machine.memory), least) - driver_overhead;
+}
+
+/// Enough tasks to hold `bytes` at `capacity` each, and to fill the slots in every round.
+std::size_t tasks_for(const Workload& work, double bytes, double capacity, std::size_t slots) {
+  const auto needed = static_cast<std::size_t>(std::ceil(bytes / capacity));
+  if (needed > slots) return (needed + slots - 1) / slots * slots;
+  return std::max(needed, std::clamp<std::size_t>(work.bytes / smallest_task, 1, slots));
+}
+
+/// The size of the map output if each record takes `extra` more bytes than in the input.
+double expanded(const Workload& work, double extra) {
+  return static_cast<double>(work.bytes) * (1 + extra / std::max(work.record_size, 1.0));
+}
+
+}  // namespace
+
+Resources pick_resources(const conf::Settings& settings, const Machine& machine, const Workload& work) {
+  const std::uint64_t requested = requested_pool(settings);
+  const std::uint64_t budget = workers_budget(settings, machine, requested != 0);
+  const bool slots_are_set = settings.is_set("faro.slots");
+  const std::size_t wanted =
+      slots_are_set ? static_cast<std::size_t>(settings.integer("faro.slots")) : machine.cores;
+  // Slots that were only picked give way to a buffer that was asked for.
+  const std::uint64_t least = std::max(smallest_shared_pool, slots_are_set ? 0 : std::min(requested, budget));
+  const std::size_t slots = std::clamp<std::size_t>(budget / (worker_overhead + least), 1, wanted);
+  const std::uint64_t share = budget / slots - worker_overhead;
+  // A job that folds, or whose reduces are not picked, may need more than is usual, and the user has allowed
+  // it.
+  const std::uint64_t pool =
+      settings.is_set("faro.memory") ? share : std::max(usual_pool(work, slots), requested);
+  return {.slots = slots, .memory = std::min(pool, share) / mib * mib};
+}
+
+std::size_t pick_maps(const Workload& work, std::size_t slots, std::uint64_t sort_buffer) {
+  // Each map of a job that folds writes its distinct keys, so more maps only make more to shuffle. The limit
+  // bounds what a failed attempt costs.
+  if (work.folds) return tasks_for(work, static_cast<double>(work.bytes), 1024.0 * mib, slots);
+  // In the buffer a record also has its lengths and its sort entry. The margin is for uneven splits.
+  constexpr double lengths_and_entry = 2 + 16;
+  return tasks_for(work, expanded(work, lengths_and_entry), 0.9 * static_cast<double>(sort_buffer), slots);
+}
+
+std::size_t pick_reduces(const Workload& work, std::size_t slots, std::uint64_t shuffle_buffer) {
+  // The margin is for uneven partitions.
+  constexpr double lengths = 3;
+  const double bytes = work.folds ? 0 : expanded(work, lengths);
+  return std::min(tasks_for(work, bytes, 0.85 * static_cast<double>(shuffle_buffer), slots), most_reduces);
+}
+
+std::vector<MapInput> pack_splits(const std::vector<FileSplit>& splits, std::size_t maps,
+                                  const std::function<std::uint64_t(const FileSplit&)>& weight_of) {
+  std::vector<double> weights;
+  weights.reserve(splits.size());
+  double left = 0;
+  for (const FileSplit& split : splits) left += weights.emplace_back(static_cast<double>(weight_of(split)));
+
+  std::vector<MapInput> inputs;
+  double room = 0;
+  for (std::size_t i = 0; i < splits.size(); ++i) {
+    if (inputs.empty() || (inputs.size() < maps && room < weights[i] / 2)) {
+      room = left / static_cast<double>(maps - inputs.size());
+      inputs.emplace_back();
+    }
+    room -= weights[i];
+    left -= weights[i];
+    MapInput& input = inputs.back();
+    const FileSplit& split = splits[i];
+    if (!input.empty() && input.back().path == split.path &&
+        input.back().start + input.back().length == split.start) {
+      input.back().length += split.length;
+    } else {
+      input.push_back(split);
+    }
+  }
+  return inputs;
+}
+
+}  // namespace faro::task_runner

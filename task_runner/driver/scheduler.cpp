@@ -1,0 +1,232 @@
+#include "task_runner/driver/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace faro::task_runner {
+
+using State = AttemptRecord::State;
+
+Scheduler::Scheduler(const JobOutline& job, const SchedulerOptions& options)
+    : job_(job.id),
+      options_(options),
+      maps_{.type = TaskType::map, .rules = options.map, .tasks = std::vector<Task>(job.maps)},
+      reduces_{.type = TaskType::reduce, .rules = options.reduce, .tasks = std::vector<Task>(job.reduces)},
+      slots_(job.slots) {
+  for (Kind* kind : {&maps_, &reduces_}) {
+    for (std::uint32_t number = 0; number < kind->tasks.size(); ++number) kind->waiting.push_back(number);
+  }
+}
+
+void Scheduler::add_input(TaskType type, std::size_t task, std::uint64_t bytes) {
+  kind_of(type).tasks.at(task).bytes += bytes;
+}
+
+void Scheduler::on_status(std::size_t slot, TaskStatus::Snapshot status, Clock::time_point now) {
+  if (!slots_[slot].attempt) return;
+  AttemptRecord& attempt = attempts_[*slots_[slot].attempt];
+  if (status.activity != attempt.status.activity) slots_[slot].last_activity = now;
+  attempt.status = std::move(status);
+}
+
+void Scheduler::on_succeeded(std::size_t slot, Clock::time_point now) {
+  if (!slots_[slot].attempt) return;
+  const std::size_t index = end(slot, State::succeeded, {}, now);
+  const AttemptRecord& attempt = attempts_[index];
+  Kind& kind = kind_of(attempt.id.type);
+  task_of(attempt).committed = index;
+  kind.pace.add_finished(now - unhindered_since(kind.type, attempt.start, now), task_of(attempt).bytes);
+  kill_others(attempt, "its twin finished first", now);
+  count_done(kind, now);
+}
+
+void Scheduler::on_failed(std::size_t slot, std::string error, Clock::time_point now) {
+  if (slots_[slot].attempt) count_failure(end(slot, State::failed, std::move(error), now), now);
+}
+
+void Scheduler::on_output_lost(const shuffle_protocol::TaskAttemptId& map, const std::string& cause,
+                               Clock::time_point now) {
+  // Hadoop waits for several reports, in case the reducer's node is at fault. Here there is only one node.
+  Task& task = maps_.tasks.at(map.task);
+  if (finished() || !task.committed || attempts_[*task.committed].id != map) return;
+  const std::size_t index = *std::exchange(task.committed, std::nullopt);
+  attempts_[index].state = State::failed;
+  attempts_[index].error = "its output could not be fetched: " + cause;
+  --maps_.done;
+  orders_.push_back({Order::Kind::withdraw, index});
+  count_failure(index, now);
+}
+
+void Scheduler::stop(Clock::time_point now) {
+  stopped_ = true;
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    if (slots_[slot].attempt) end(slot, State::killed, "the job ended", now);
+  }
+}
+
+std::vector<Scheduler::Order> Scheduler::advance(Clock::time_point now) {
+  if (options_.timeout.count() > 0) time_out(now);
+  if (!finished()) {
+    fill_slots(maps_, now);
+    if (static_cast<double>(maps_.done) >= options_.slow_start * static_cast<double>(maps_.tasks.size())) {
+      fill_slots(reduces_, now);
+    }
+  }
+  return std::exchange(orders_, {});
+}
+
+bool Scheduler::finished() const { return stopped_ || (maps_.finished() && reduces_.finished()); }
+
+const AttemptRecord* Scheduler::running_in(std::size_t slot) const {
+  return slots_[slot].attempt ? &attempts_[*slots_[slot].attempt] : nullptr;
+}
+
+JobProgress Scheduler::progress() const {
+  const auto share_done = [&](const Kind& kind) {
+    std::map<std::uint32_t, double> furthest;
+    for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+      const AttemptRecord* const attempt = running_in(slot);
+      if (attempt == nullptr || attempt->id.type != kind.type) continue;
+      double& progress = furthest[attempt->id.task];
+      progress = std::max(progress, progress_of(*attempt, !reduces_.tasks.empty()));
+    }
+    auto done = static_cast<double>(kind.done);
+    for (const auto& [task, progress] : furthest) done += progress;
+    return kind.tasks.empty() ? 0 : done / static_cast<double>(kind.tasks.size());
+  };
+  return {.map = share_done(maps_), .reduce = share_done(reduces_)};
+}
+
+Clock::time_point Scheduler::unhindered_since(TaskType type, Clock::time_point ready,
+                                              Clock::time_point now) const {
+  if (type == TaskType::map) return ready;
+  return maps_.finished() ? std::max(ready, maps_finished_at_) : now;
+}
+
+void Scheduler::time_out(Clock::time_point now) {
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    const AttemptRecord* const attempt = running_in(slot);
+    if (attempt == nullptr) continue;
+    if (now - unhindered_since(attempt->id.type, slots_[slot].last_activity, now) < options_.timeout)
+      continue;
+    on_failed(slot,
+              fmt::format("it timed out after {} ms without progress. Report progress more often, or raise "
+                          "mapreduce.task.timeout.",
+                          options_.timeout.count()),
+              now);
+  }
+}
+
+void Scheduler::fill_slots(Kind& kind, Clock::time_point now) {
+  while (kind.running < kind.rules.most_running) {
+    const bool is_twin = kind.waiting.empty();
+    const std::optional<std::uint32_t> number = is_twin ? straggler(kind, now) : kind.waiting.front();
+    const std::optional<std::size_t> slot = number ? find_slot(kind.type, now) : std::nullopt;
+    if (!slot) return;
+    if (!is_twin) kind.waiting.pop_front();
+    launch(kind, *number, *slot, now);
+  }
+}
+
+std::optional<std::uint32_t> Scheduler::straggler(const Kind& kind, Clock::time_point now) const {
+  if (!kind.rules.speculates) return std::nullopt;
+  std::optional<std::uint32_t> worst;
+  Pace::Seconds best_gain(0);
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    const AttemptRecord* const attempt = running_in(slot);
+    if (attempt == nullptr || attempt->id.type != kind.type || kind.tasks[attempt->id.task].had_twin)
+      continue;
+    const Pace::Seconds gain =
+        kind.pace.gain_from_twin({.elapsed = now - unhindered_since(kind.type, attempt->start, now),
+                                  .progress = progress_of(*attempt, !reduces_.tasks.empty()),
+                                  .bytes = kind.tasks[attempt->id.task].bytes});
+    if (gain > best_gain) {
+      best_gain = gain;
+      worst = attempt->id.task;
+    }
+  }
+  return worst;
+}
+
+std::optional<std::size_t> Scheduler::find_slot(TaskType type, Clock::time_point now) {
+  // The lowest slot is the likeliest to have a worker already. Failing that, a map takes the slot of the
+  // reduce that has done least, but not of one that has all of its input and so will end by itself.
+  std::optional<std::size_t> victim;
+  double least = 1;
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    const AttemptRecord* const attempt = running_in(slot);
+    if (attempt == nullptr) return slot;
+    const auto& phases = attempt->status.phases;
+    const bool is_fetching =
+        attempt->id.type == TaskType::reduce && (phases.empty() || phases.back().phase == Phase::shuffle);
+    if (type == TaskType::map && is_fetching && attempt->status.progress <= least) {
+      least = attempt->status.progress;
+      victim = slot;
+    }
+  }
+  if (!victim) return std::nullopt;
+  const AttemptRecord& reduce = attempts_[end(*victim, State::killed, "a map needed its slot", now)];
+  if (task_of(reduce).running == 0) reduces_.waiting.push_front(reduce.id.task);
+  return victim;
+}
+
+void Scheduler::launch(Kind& kind, std::uint32_t number, std::size_t slot, Clock::time_point now) {
+  Task& task = kind.tasks[number];
+  task.had_twin = task.running > 0;
+  slots_[slot] = {.attempt = attempts_.size(), .last_activity = now};
+  orders_.push_back({Order::Kind::start, attempts_.size()});
+  attempts_.push_back({.id = {.job = job_, .type = kind.type, .task = number, .attempt = task.launched++},
+                       .slot = slot,
+                       .speculative = task.had_twin,
+                       .start = now});
+  ++task.running;
+  ++kind.running;
+}
+
+std::size_t Scheduler::end(std::size_t slot, State state, std::string reason, Clock::time_point now) {
+  const std::size_t index = *std::exchange(slots_[slot].attempt, std::nullopt);
+  AttemptRecord& attempt = attempts_[index];
+  attempt.state = state;
+  attempt.error = std::move(reason);
+  attempt.end = now;
+  --task_of(attempt).running;
+  --kind_of(attempt.id.type).running;
+  orders_.push_back({state == State::succeeded ? Order::Kind::commit : Order::Kind::abort, index});
+  return index;
+}
+
+void Scheduler::kill_others(const AttemptRecord& attempt, const std::string& reason, Clock::time_point now) {
+  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
+    const AttemptRecord* const other = running_in(slot);
+    if (other != nullptr && other->id.type == attempt.id.type && other->id.task == attempt.id.task) {
+      end(slot, State::killed, reason, now);
+    }
+  }
+}
+
+void Scheduler::count_failure(std::size_t index, Clock::time_point now) {
+  const AttemptRecord& attempt = attempts_[index];
+  Kind& kind = kind_of(attempt.id.type);
+  Task& task = task_of(attempt);
+  if (++task.failed < kind.rules.max_attempts) {
+    // It goes first, so that a job which is bound to fail does so soon.
+    if (task.running == 0) kind.waiting.push_front(attempt.id.task);
+  } else if (++kind.given_up * 100 > kind.rules.tolerated_percent * kind.tasks.size()) {
+    culprit_ = index;
+    stop(now);
+  } else {
+    kill_others(attempt, "its task has failed", now);
+    orders_.push_back({Order::Kind::give_up, index});
+    count_done(kind, now);
+  }
+}
+
+void Scheduler::count_done(Kind& kind, Clock::time_point now) {
+  ++kind.done;
+  if (kind.type == TaskType::map) maps_finished_at_ = now;
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,33 @@
+#include "task_runner/driver/signals.hpp"
+
+#include <sys/signalfd.h>
+
+#include "os/error.hpp"
+
+namespace faro::task_runner {
+
+Interrupts::Interrupts() {
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  ::sigaddset(&signals, SIGINT);
+  ::sigaddset(&signals, SIGTERM);
+  struct sigaction hangup{};
+  ::sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler != SIG_IGN) ::sigaddset(&signals, SIGHUP);
+  descriptor_.reset(::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK));
+  if (!descriptor_) throw os::IoError("watch for", "signals", errno);
+  ::pthread_sigmask(SIG_BLOCK, &signals, &earlier_mask_);
+}
+
+Interrupts::~Interrupts() {
+  while (take() != 0) {
+  }
+  ::pthread_sigmask(SIG_SETMASK, &earlier_mask_, nullptr);
+}
+
+int Interrupts::take() {
+  signalfd_siginfo signal{};
+  return ::read(descriptor(), &signal, sizeof signal) > 0 ? static_cast<int>(signal.ssi_signo) : 0;
+}
+
+}  // namespace faro::task_runner

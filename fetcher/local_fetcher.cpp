@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include "fetcher/fetcher.hpp"
+#include "os/file.hpp"
+
+namespace faro::fetcher {
+namespace {
+
+/// Runs `read`, and lays the blame for its failure on the map whose files it reads.
+template <class Read>
+auto blaming(const TaskAttemptId& map, Read read) {
+  try {
+    return read();
+  } catch (const os::Error& error) {
+    const auto* io_error = dynamic_cast<const os::IoError*>(&error);
+    if (io_error != nullptr && io_error->code() == std::errc::too_many_files_open) throw;
+    CopyFailure failure(CopyFailure::Kind::damaged, error.what());
+    failure.map = map;
+    throw std::move(failure);
+  }
+}
+
+index_format::IndexRecord locate(const std::string& index_path, std::uint32_t partition) {
+  const index_format::SpillRecord index = index_format::read_index(index_path);
+  if (partition >= index.size()) {
+    throw os::CorruptData(fmt::format("{} has {} partitions, so no partition {}", os::printable(index_path),
+                                      index.size(), partition));
+  }
+  return index[partition];
+}
+
+class StoredSegment final : public os::ByteSource {
+ public:
+  StoredSegment(const TaskAttemptId& map, const os::File& file, const index_format::IndexRecord& place,
+                const std::stop_token& stop)
+      : map_(map), range_(file, place.start_offset, place.part_length), stop_(stop) {}
+
+  std::size_t read(std::span<char> into) override {
+    if (stop_.stop_requested()) throw os::Cancelled();
+    return blaming(map_, [&] { return range_.read(into); });
+  }
+
+ private:
+  const TaskAttemptId& map_;
+  os::RangeSource range_;
+  const std::stop_token& stop_;
+};
+
+class LocalFetcher final : public Fetcher {
+ public:
+  explicit LocalFetcher(std::uint32_t partition) : partition_(partition) {}
+
+  void fetch(const Batch& batch, const Receiver& receive, std::stop_token stop) override {
+    for (const WantedOutput& wanted : batch.outputs) {
+      const std::string path = wanted.folder + "/file.out";
+      const auto place = blaming(wanted.map, [&] { return locate(path + ".index", partition_); });
+      const os::File file = blaming(wanted.map, [&] { return os::File::open(path); });
+      StoredSegment stored(wanted.map, file, place, stop);
+      receive({.map = wanted.map, .lengths = place, .name = path}, stored);
+    }
+  }
+
+ private:
+  std::uint32_t partition_;
+};
+
+}  // namespace
+
+std::unique_ptr<Fetcher> local_fetcher(std::uint32_t partition) {
+  return std::make_unique<LocalFetcher>(partition);
+}
+
+}  // namespace faro::fetcher

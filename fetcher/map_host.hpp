@@ -1,0 +1,39 @@
+#pragma once
+
+#include <list>
+#include <optional>
+#include <string>
+
+#include "fetcher/batch.hpp"
+
+namespace faro::fetcher {
+
+enum class HostState {
+  idle,       ///< Nothing is queued.
+  pending,    ///< It has outputs queued, and no fetcher.
+  busy,       ///< One fetcher owns it.
+  penalized,  ///< It rests, after a failure or a 429.
+};
+
+/// What the scheduler knows of one shuffle server.
+struct MapHost {
+  /// What has gone wrong since the host last gave an output.
+  struct Trouble {
+    Time since;
+    std::string first_cause;
+    /// Tries that count against the host's maps.
+    std::size_t failures = 0;
+    /// Tries that fell into the retry window.
+    std::size_t excused = 0;
+  };
+
+  std::string server;
+  HostState state = HostState::idle;
+  std::list<WantedOutput> queue = {};
+  bool has_answered = false;
+  std::optional<Trouble> trouble = {};
+  /// When an unbroken run of 429s began.
+  std::optional<Time> busy_since = {};
+};
+
+}  // namespace faro::fetcher

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace faro::fetcher {
+
+/// The parts of an HTTP reply's head that a fetcher looks at. A field that is absent is empty.
+struct ReplyHead {
+  unsigned status = 0;
+  std::string reason;
+  std::string name;
+  std::string version;
+  std::string reply_hash;
+  std::string retry_after;
+  /// Hadoop 2 sends none without keep-alive.
+  std::optional<std::uint64_t> content_length;
+  bool keep_alive = false;
+};
+
+inline constexpr std::size_t max_reply_head_size = std::size_t{16} << 10;
+
+/// Takes a head off the front of `bytes`. Empty, with `bytes` unchanged, if they end inside it. Throws
+/// CopyFailure if it is not HTTP or is longer than the limit.
+std::optional<ReplyHead> take_reply_head(std::string_view& bytes);
+
+}  // namespace faro::fetcher

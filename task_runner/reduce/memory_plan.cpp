@@ -1,0 +1,48 @@
+#include "task_runner/reduce/memory_plan.hpp"
+
+#include <algorithm>
+
+namespace faro::task_runner {
+namespace {
+
+/// Streams may hold this much beside the budget, so that a small budget is not all spent on them.
+constexpr std::uint64_t stream_allowance = std::uint64_t{8} << 20;
+/// A merge's writer and its compressor hold about as much as this many readers.
+constexpr std::uint64_t writer_streams = 2;
+
+std::uint64_t part_of(std::uint64_t whole, double share) {
+  return std::min(whole, static_cast<std::uint64_t>(static_cast<double>(whole) * share));
+}
+
+}  // namespace
+
+MemoryPlan plan_memory(const ShuffleOptions& options, const SortSpec& spec, std::size_t lent) {
+  const MemoryOptions& memory = options.memory;
+  const std::uint64_t total = std::min<std::uint64_t>(memory.total.value_or(lent), lent);
+  const std::uint64_t stream =
+      MemoryPlan::read_buffer + (spec.format.codec ? spec.format.codec->reader_memory() : 0);
+  const std::uint64_t affordable =
+      std::max((stream_allowance + total / 2) / stream, writer_streams + 3) - writer_streams;
+
+  MemoryPlan plan;
+  plan.parallel_copies = std::min<std::uint64_t>(options.fetch.parallel_copies, affordable / 2);
+  plan.factor =
+      std::max<std::uint64_t>(2, std::min<std::uint64_t>(spec.factor, affordable - plan.parallel_copies));
+  const std::uint64_t streams = (plan.parallel_copies + plan.factor + writer_streams) * stream;
+  const std::uint64_t charged = std::min(total, streams - std::min(streams, stream_allowance));
+  plan.pool = std::min(total - charged, part_of(total, memory.buffer_share));
+  plan.keep = part_of(plan.pool, memory.keep_share);
+  plan.limits = {
+      .largest_kept = part_of(plan.pool, memory.single_share.value_or(1)),
+      .largest_awaited = part_of(plan.pool, memory.single_share.value_or(0.25)),
+      .first_merge_at = memory.merge_share ? part_of(plan.pool, *memory.merge_share) : plan.pool + 1,
+      .merge_at = part_of(plan.pool, memory.merge_share.value_or(0.66)),
+  };
+  if (memory.merges_in_memory) {
+    plan.limits.merge_in_memory_at = std::max<std::size_t>(
+        2, memory.in_memory_merge_count > 0 ? memory.in_memory_merge_count : spec.factor);
+  }
+  return plan;
+}
+
+}  // namespace faro::task_runner

@@ -39,9 +39,9 @@ ClientMetrics Copier::metrics() const {
   return scheduler_.metrics();
 }
 
-void Copier::finish() {
+std::exception_ptr Copier::finish() {
   stop();
-  if (failure_) std::rethrow_exception(failure_);
+  return failure_;
 }
 
 void Copier::stop() {

@@ -33,8 +33,8 @@ class Copier {
   /// Whether every map has finished, or copying has failed.
   [[nodiscard]] bool has_ended() const;
   [[nodiscard]] ClientMetrics metrics() const;
-  /// Call once it has ended. Waits for the threads, and throws the first failure of any.
-  void finish();
+  /// Call once it has ended. Waits for the threads, and returns the first failure of any, or null.
+  [[nodiscard]] std::exception_ptr finish();
 
  private:
   void stop();

@@ -57,7 +57,9 @@ class OnDisk final : public fetcher::Reservation {
  public:
   OnDisk(const MapOutput& output, const SegmentFormat& format, os::ScratchSpace& scratch,
          std::function<void(DiskSegment)> commit)
-      : segment_{.file = {}, .lengths = output.lengths, .name = output.name},
+      : segment_{.file = {}, .lengths = output.lengths},
+        name_(output.name),
+        purpose_(output.map.to_string()),
         format_(format),
         scratch_(scratch),
         commit_(std::move(commit)) {
@@ -65,9 +67,9 @@ class OnDisk final : public fetcher::Reservation {
   }
 
   void fill(os::ByteSource& stored) override {
-    os::ScratchWriter file(scratch_, "fetched");
+    os::ScratchWriter file(scratch_, purpose_);
     Tee copied(stored, file);
-    const auto raw = open_segment(copied, segment_.lengths, format_, segment_.name);
+    const auto raw = open_segment(copied, segment_.lengths, format_, name_);
     const auto block = std::make_unique_for_overwrite<std::array<char, MemoryPlan::read_buffer>>();
     while (raw->read(*block) > 0) {
     }
@@ -78,6 +80,9 @@ class OnDisk final : public fetcher::Reservation {
 
  private:
   DiskSegment segment_;
+  std::string name_;
+  /// The file is named for its map, so that a message about its records leads there.
+  std::string purpose_;
   const SegmentFormat& format_;
   os::ScratchSpace& scratch_;
   std::function<void(DiskSegment)> commit_;

@@ -13,8 +13,6 @@ namespace faro::task_runner {
 struct DiskSegment {
   os::TemporaryFile file;
   index_format::IndexRecord lengths;
-  /// What messages call it.
-  std::string name;
 };
 
 /// The raw size of a segment with no records: its end marker.

@@ -23,7 +23,7 @@ struct ShuffleParts {
   std::span<char> memory;
   os::ScratchSpace& scratch;
   TaskStatus& status;
-  /// If set, it is called about once a second and when copying ends, on the thread that called shuffle().
+  /// If set, it is called a few times a second and when copying ends, on the thread that called shuffle().
   std::function<void(const fetcher::ClientMetrics&)> on_metrics = {};
 };
 

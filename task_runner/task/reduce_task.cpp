@@ -1,0 +1,69 @@
+#include "task_runner/task/reduce_task.hpp"
+
+#include <algorithm>
+
+#include "task_runner/reduce/grouping.hpp"
+#include "task_runner/reduce/shuffle.hpp"
+#include "task_runner/task/attempt.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+std::size_t mark_memory(const conf::Settings& settings, std::size_t task_memory) {
+  std::uint64_t size = settings.bytes("mapreduce.reduce.markreset.buffer.size");
+  if (size == 0) {
+    size = static_cast<std::uint64_t>(static_cast<double>(task_memory) *
+                                      settings.real("mapreduce.reduce.markreset.buffer.percent"));
+  }
+  return std::max(size, std::uint64_t{1} << 20);
+}
+
+/// Hadoop's base Reducer.
+void pass_on(GroupSource& groups, RecordSink& out) {
+  RecordBatch batch;
+  for (auto records = groups.next().records; !records.empty(); records = groups.next().records) {
+    for (const Record& record : records) {
+      if (!batch.has_room(record.key.size() + record.value.size())) {
+        out.write(batch);
+        batch.clear();
+      }
+      batch.add(record);
+    }
+  }
+  if (!batch.empty()) out.write(batch);
+}
+
+}  // namespace
+
+void run_reduce_task(const JobRecipe& recipe, const TaskEnvironment& environment,
+                     const fetcher::ShuffleInput& input) {
+  Attempt attempt(recipe, environment, nullptr);
+  SortSpec spec = attempt.sort_spec();
+  // Hadoop runs a combiner of the new API on the map side alone.
+  if (!recipe.job.old_api) spec.combine = nullptr;
+  const auto sorted = shuffle({.options = shuffle_options(recipe.settings),
+                               .input = input,
+                               .partition = environment.attempt.task,
+                               .spec = spec,
+                               .memory = environment.memory,
+                               .scratch = environment.scratch,
+                               .status = environment.status});
+  const auto groups =
+      group(*sorted, {.order = *recipe.grouping_order,
+                      .types = spec.types,
+                      .old_api = recipe.job.old_api,
+                      .scratch = environment.scratch,
+                      .format = spec.format,
+                      .mark_memory = mark_memory(recipe.settings, environment.memory.size())});
+  const auto part = attempt.open_part(recipe.output_types, "REDUCE_OUTPUT_RECORDS");
+  if (recipe.job.reduce) {
+    recipe.job.reduce(*groups, *part, {.input = spec.types, .output = recipe.output_types}, attempt);
+  } else {
+    pass_on(*groups, *part);
+  }
+  part->close();
+  environment.status.count("REDUCE_INPUT_GROUPS", groups->groups());
+  environment.status.count("REDUCE_INPUT_RECORDS", groups->records());
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,122 @@
+"""The contenders of rows that run a whole job, each with its best settings."""
+
+import shlex
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import peers
+from benchmarks.processes import Usage, timed
+from benchmarks.row import Contender, Sample
+from benchmarks.workspace import Workspace, emptied, output_of
+
+Settings = Mapping[str, object]
+
+COLD_PAUSE_SECONDS = 5
+# A hot run this short is made twice, and the second counts: the first leaves the memory that it will reuse.
+WARM_UP_SECONDS = 4
+
+JVM_FLAGS = ["-Xms2g", "-Xmx2g", "-XX:+UseParallelGC"]
+HADOOP_TUNING: Settings = {
+    "io.file.buffer.size": 128 << 10,
+    "mapreduce.job.reduces": 4,
+    "mapreduce.input.fileinputformat.split.minsize": 1 << 30,  # One map for each file,
+    "mapreduce.task.io.sort.mb": 256,  # which spills once.
+    "mapreduce.map.sort.spill.percent": 0.99,
+    "mapreduce.task.io.sort.factor": 100,
+    "mapreduce.reduce.memory.totalbytes": 700 << 20,  # A reduce's input stays in memory.
+    "mapreduce.reduce.input.buffer.percent": 1.0,
+    "mapreduce.client.completion.pollinterval": 20,
+    "mapreduce.client.progressmonitor.pollinterval": 20,
+}
+NO_QUOTING = "delim '\\t', quote '', escape '', header false"
+
+
+def defines(settings: Settings) -> list[str]:
+    return [f"-D{key}={value}" for key, value in settings.items()]
+
+
+def quoted(words: Sequence[object]) -> str:
+    return f"`{shlex.join(map(str, words))}`"
+
+
+@dataclass(frozen=True)
+class Job:
+    """One input, and the ways to process it. Each runs in a fresh folder that has `in`, and writes `out`."""
+
+    workspace: Workspace
+    input: Path
+    # The tab-separated field, from 1, whose order the outputs must share. 0 for no order.
+    ordered_field: int = 1
+
+    def contender(self, name: str, settings: str, command: Sequence[object]) -> Contender:
+        folder = self.workspace.scratch / "job"
+        digest = self.workspace.program("bench_digest")
+        size = sum(path.stat().st_size for path in self.input.iterdir())
+
+        def run_once() -> Usage:
+            emptied(folder)
+            (folder / "tmp").mkdir()
+            (folder / "in").symlink_to(self.input)
+            if self.workspace.cold:
+                time.sleep(COLD_PAUSE_SECONDS)
+            return timed(command, folder, {"TMPDIR": str(folder / "tmp")})
+
+        def run() -> Sample:
+            output_of("cksum", *self.input.iterdir())  # Brings the input into the page cache.
+            usage = run_once()
+            if usage.seconds < WARM_UP_SECONDS and not self.workspace.cold:
+                usage = run_once()
+            out = folder / "out"
+            parts = sorted(out.glob("part-*")) if out.is_dir() else [out]
+            cpu = usage.user_seconds + usage.system_seconds
+            return Sample(
+                usage.seconds,
+                usage.user_seconds,
+                usage.memory_mb,
+                output_of(digest, self.ordered_field, *parts).strip(),
+                {"CPU s/GB": cpu / size * 1e9} if size > 1e8 else {},
+            )
+
+        return Contender(name, settings, run)
+
+    def faro(self, *words: object, name: str = "faro", prefix: Sequence[object] = ()) -> Contender:
+        return self.contender(name, quoted([*prefix, "faro", *words]), [*prefix, self.workspace.faro, *words])
+
+    def hadoop(
+        self, *words: object, tuning: Settings | None = None, flags: list[str] = JVM_FLAGS
+    ) -> Contender:
+        """`words` are those of Peer.java."""
+        cores = len(self.workspace.cores)
+        settings = {f"mapreduce.local.{kind}.tasks.maximum": cores for kind in ("map", "reduce")}
+        options = defines({**settings, **HADOOP_TUNING, **(tuning or {})})
+        support = peers.hadoop_support()
+        scratch = self.workspace.scratch / "job/tmp"
+        places = defines(
+            {"hadoop.tmp.dir": scratch, "mapreduce.jobtracker.staging.root.dir": scratch / "staging"}
+        )
+        source = Path(__file__).with_name("Peer.java")
+        command = support.java_command(source, *places, *options, *words, flags=flags)
+        version = support.jars().name.split("-")[1]
+        text = f"{version}, LocalJobRunner (no HTTP, no .crc files), {quoted([*flags, *options, *words])}"
+        return self.contender("Hadoop", text, command)
+
+    def gnu_sort(self, memory: str) -> Contender:
+        command = ["sort", f"--parallel={len(self.workspace.cores)}", "-S", memory, "-T", "tmp", "-o", "out"]
+        files = [f"in/{path.name}" for path in sorted(self.input.iterdir())]
+        version = output_of("sort", "--version").splitlines()[0].split()[-1]
+        return self.contender("GNU sort", f"{version}, `LC_ALL=C`, {quoted(command)}", [*command, *files])
+
+    def duckdb(self, columns: Sequence[str], query: str) -> Contender:
+        """`query` reads the table `input`, whose columns are all text."""
+        program = peers.duckdb(self.workspace)
+        types = ", ".join(f"{column}: 'VARCHAR'" for column in columns)
+        options = "delim='\\t', quote='', escape='', header=false, auto_detect=false"
+        script = (
+            f"SET threads={len(self.workspace.cores)}; "
+            f"COPY (WITH input AS (FROM read_csv('in/*', {options}, columns={{{types}}})) {query}) "
+            f"TO 'out' ({NO_QUOTING})"
+        )
+        version = output_of(program, "--version").split()[0]
+        return self.contender("DuckDB", f"{version}, `{script}`", [program, "-c", script])

@@ -1,0 +1,78 @@
+"""Times a command, and watches the memory of all its processes."""
+
+import contextlib
+import os
+import select
+import signal
+import subprocess
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.workspace import BenchError
+
+SAMPLING_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    user_seconds: float
+    system_seconds: float
+    memory_mb: float | None  # None if it ended before the first look.
+
+
+def process_tree(pid: int) -> list[int]:
+    tree = [pid]
+    for member in tree:
+        with contextlib.suppress(OSError):  # It has ended.
+            for thread in os.listdir(f"/proc/{member}/task"):
+                tree += map(int, Path(f"/proc/{member}/task/{thread}/children").read_bytes().split())
+    return tree
+
+
+def memory_mb(pid: int) -> float:
+    """The resident memory of a process and its descendants, or the peak of one if that is more."""
+    total = peak = 0
+    for member in process_tree(pid):
+        with contextlib.suppress(OSError):
+            for line in Path(f"/proc/{member}/status").read_bytes().splitlines():
+                if line.startswith(b"VmRSS:"):
+                    total += int(line.split()[1])
+                elif line.startswith(b"VmHWM:"):
+                    peak = max(peak, int(line.split()[1]))
+    return max(total, peak) * 1024 / 1e6
+
+
+def timed(words: Sequence[object], folder: Path, env: Mapping[str, str] | None = None) -> Usage:
+    """Runs a command in `folder`, where it leaves what it printed as `log`."""
+    command = [str(word) for word in words]
+    peak = 0.0
+    with (folder / "log").open("wb") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env={**os.environ, **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+    ended = os.pidfd_open(process.pid)
+    try:
+        while not select.select([ended], [], [], SAMPLING_SECONDS)[0]:
+            peak = max(peak, memory_mb(process.pid))
+        seconds = time.perf_counter() - start
+    except KeyboardInterrupt:
+        os.killpg(process.pid, signal.SIGTERM)
+        raise
+    finally:
+        os.close(ended)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != 0:
+        printed = (folder / "log").read_text(errors="replace")
+        raise BenchError(f"{command[0]} gave {process.returncode}:\n{printed[-3000:]}")
+    return Usage(seconds, usage.ru_utime, usage.ru_stime, peak or None)

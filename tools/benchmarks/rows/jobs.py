@@ -1,0 +1,186 @@
+"""Whole jobs on one machine."""
+
+import math
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from benchmarks import peers
+from benchmarks.jobs import Job, Settings, defines
+from benchmarks.row import Contender, Row
+from benchmarks.workspace import Workspace
+
+GB = 1e9
+SORT = ("run", "sort", "in", "out")
+WORDCOUNT = ("run", "wordcount", "in", "out")
+
+Contenders = Iterator[list[Contender]]
+
+
+def job_on(workspace: Workspace, kind: str, size: float, ordered_field: int = 1) -> Job:
+    return Job(workspace, workspace.generated(kind, size * workspace.scale), ordered_field)
+
+
+def duckdb_sort(job: Job, columns: str = "kv") -> Contender:
+    return job.duckdb(list(columns), "FROM input ORDER BY k")
+
+
+@contextmanager
+def sort(workspace: Workspace) -> Contenders:
+    job = job_on(workspace, "sort", GB)
+    yield [job.faro(*SORT), job.hadoop("sort"), job.gnu_sort("4G"), duckdb_sort(job)]
+
+
+@contextmanager
+def hard_sort(kind: str, size: float, workspace: Workspace) -> Contenders:
+    job = job_on(workspace, kind, size)
+    yield [job.faro(*SORT), duckdb_sort(job, "k" if kind == "short" else "kv")]
+
+
+@contextmanager
+def wordcount(kind: str, size: float, tuning: Settings, workspace: Workspace) -> Contenders:
+    job = job_on(workspace, kind, size, ordered_field=0)
+    query = "SELECT w, count(*) FROM (SELECT unnest(string_split(l, ' ')) w FROM input) GROUP BY w ORDER BY w"
+    yield [job.faro(*WORDCOUNT), job.hadoop("wordcount", tuning=tuning), job.duckdb(["l"], query)]
+
+
+@contextmanager
+def tiny(workspace: Workspace) -> Contenders:
+    workspace.note = ""
+    job = Job(workspace, workspace.generated("sort", 1000, files=1))
+    tuning = {"mapreduce.job.reduces": 1, "mapreduce.task.io.sort.mb": 1}
+    yield [job.faro(*SORT), job.hadoop("sort", tuning=tuning, flags=peers.hadoop_support().QUICK_START)]
+
+
+@contextmanager
+def streaming(kind: str, ordered_field: int, settings: Settings, workspace: Workspace) -> Contenders:
+    job = job_on(workspace, kind, GB, ordered_field)
+    flags = ["-input", "in", "-output", "out", "-mapper", "cat", "-reducer", "cat", "-numReduceTasks", 4]
+    yield [
+        job.faro("streaming", *defines(settings), *flags),
+        job.hadoop("streaming", *flags, tuning=settings),
+    ]
+
+
+@contextmanager
+def large_sort(workspace: Workspace) -> Contenders:
+    # Input, map outputs, merged runs and output can all be on the disk at once.
+    size = min(10 * GB * workspace.scale, shutil.disk_usage(workspace.scratch).free / 4.5)
+    if size < 10 * GB:
+        workspace.note = f"cut to {size / GB:.2g} GB"
+    job = Job(workspace, workspace.generated("sort", size, files=40, keep=False))
+    yield [job.faro(*SORT, "-Dfaro.memory=512m"), job.gnu_sort("512M")]
+
+
+@contextmanager
+def compressed_sort(codec: str, workspace: Workspace) -> Contenders:
+    job = job_on(workspace, "sort", GB)
+    settings = {
+        "mapreduce.map.output.compress": "true",
+        "mapreduce.map.output.compress.codec": f"org.apache.hadoop.io.compress.{codec}Codec",
+    }
+    yield [job.faro(*SORT, *defines(settings)), job.hadoop("sort", tuning=settings)]
+
+
+@contextmanager
+def many_segments(workspace: Workspace) -> Contenders:
+    tasks = max(2, round(1000 * math.sqrt(workspace.scale)))
+    job = Job(workspace, workspace.generated("sort", tasks * tasks * 100, files=tasks))
+    reduces = {"mapreduce.job.reduces": tasks}
+    one_map_each = {"faro.input.combine": "false"}
+    yield [
+        job.faro(*SORT, *defines({**reduces, **one_map_each})),
+        job.hadoop("sort", tuning={**reduces, "mapreduce.task.io.sort.mb": 1, "io.file.buffer.size": 4096}),
+    ]
+
+
+@contextmanager
+def cores(kind: str, size: float, words: tuple[str, ...], workspace: Workspace) -> Contenders:
+    job = job_on(workspace, kind, size, ordered_field=int(words == SORT))
+    pinned = ["taskset", "-c", workspace.cores[0]]
+    yield [job.faro(*words), job.faro(*words, name="faro on one core", prefix=pinned)]
+
+
+HARD_KEYS = {
+    "prefixes": ("1 GB, URLs that share long prefixes", GB),
+    "skew": ("1 GB, skewed keys with many duplicates", GB),
+    "sorted": ("1 GB, already sorted", GB),
+    "reversed": ("1 GB, in reverse order", GB),
+    "short": ("200 MB, lines of 1 to 8 letters", 0.2 * GB),
+}
+SMALL_SPILLS = {"mapreduce.task.io.sort.mb": 16, "mapreduce.map.sort.spill.percent": 0.8}
+KEY_FIELDS = {
+    "stream.num.map.output.key.fields": 2,
+    "mapreduce.job.output.key.comparator.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
+    "mapreduce.partition.keycomparator.options": "-k2,2nr",
+}
+
+ROWS = [
+    Row(
+        "sort",
+        "sort, 1 GB of 100-byte lines",
+        sort,
+        targets={"Hadoop": 10, "GNU sort": 5, "DuckDB": 3},
+        memory_limit_mb=400,
+        in_quick=True,
+        has_cold=True,
+    ),
+    *(
+        Row(
+            f"sort-{kind}",
+            f"sort, {title}",
+            partial(hard_sort, kind, size),
+            targets={"DuckDB": 2},
+            memory_limit_mb=400,
+            in_quick=kind in ("prefixes", "skew"),
+            has_cold=True,
+        )
+        for kind, (title, size) in HARD_KEYS.items()
+    ),
+    Row(
+        "wordcount",
+        "wordcount, 500 MB",
+        partial(wordcount, "words", GB / 2, SMALL_SPILLS),
+        targets={"Hadoop": 50, "DuckDB": 4},
+        memory_limit_mb=150,
+        in_quick=True,
+        has_cold=True,
+    ),
+    Row("tiny", "a 1 KB job, start to exit", tiny, targets={"Hadoop": 50}, in_quick=True),
+    Row(
+        "streaming",
+        "Streaming with cat and cat, 1 GB",
+        partial(streaming, "sort", 1, {}),
+        targets={"Hadoop": 8},
+        memory_limit_mb=400,
+        in_quick=True,
+        has_cold=True,
+    ),
+    Row(
+        "streaming-fields",
+        "Streaming sorted by -k2,2nr, 1 GB",
+        partial(streaming, "fields", 2, KEY_FIELDS),
+        targets={"Hadoop": 8},
+        memory_limit_mb=400,
+        has_cold=True,
+    ),
+    Row(
+        "sort-10g",
+        "sort, 10 GB in 512 MiB",
+        large_sort,
+        targets={"GNU sort": 3},
+        memory_limit_mb=(512 << 20) / 1e6,
+    ),
+    Row("sort-snappy", "sort, 1 GB, shuffled with Snappy", partial(compressed_sort, "Snappy"), has_cold=True),
+    Row("sort-lz4", "sort, 1 GB, shuffled with LZ4", partial(compressed_sort, "Lz4"), has_cold=True),
+    Row(
+        "wordcount-distinct",
+        "wordcount, 200 MB of nearly distinct words",
+        partial(wordcount, "distinct", 0.2 * GB, {}),
+        has_cold=True,
+    ),
+    Row("segments", "sort, 1,000 maps by 1,000 reduces, 100 MB", many_segments),
+    Row("sort-cores", "sort, 1 GB, against one core", partial(cores, "sort", GB, SORT)),
+    Row("wordcount-cores", "wordcount, 500 MB, against one core", partial(cores, "words", GB / 2, WORDCOUNT)),
+]

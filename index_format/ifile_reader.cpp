@@ -14,6 +14,7 @@ namespace faro::index_format {
 namespace {
 
 constexpr std::size_t max_lengths_size = 2 * max_vint_size;
+constexpr std::size_t trusted_size = std::size_t{16} << 20;
 
 /// The two lengths in front of a record, or the end marker.
 struct Lengths {
@@ -59,6 +60,9 @@ class StoredSegment {
 
   /// `kept` and what follows it: at least `needed` bytes, if the segment has them.
   std::string_view read_on(std::string_view kept, std::size_t needed) {
+    // A damaged length must size nothing, so a large buffer is earned by filling an eighth of it.
+    if (needed > std::max({trusted_size, buffer_.size(), 8 * kept.size()}))
+      kept = read_on(kept, needed / 8 + 1);
     // Room for the next lengths as well lets a run of large records keep one large buffer.
     const std::size_t size =
         std::min<std::uint64_t>(std::max(usual_size_, needed + max_lengths_size), kept.size() + unread_);

@@ -40,7 +40,7 @@ struct SchedulerOptions {
   std::size_t max_host_failures = 5;
   /// This many failures of one map end the attempt. 0 means Hadoop's max(30, maps / 10).
   std::size_t max_map_failures = 0;
-  /// False where nobody acts on a report, so that waiting for another attempt of a map is in vain.
+  /// As in ShuffleInput.
   bool maps_can_run_again = true;
 };
 

@@ -41,6 +41,8 @@ struct ShuffleInput {
   /// How many map tasks there are.
   std::size_t maps = 0;
   MapEvents& events;
+  /// False where nobody acts on report_fetch_failure(), so that waiting for another attempt is in vain.
+  bool maps_can_run_again = true;
 };
 
 }  // namespace faro::fetcher

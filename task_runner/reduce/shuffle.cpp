@@ -76,6 +76,7 @@ class Shuffle final : public index_format::RecordSource {
   ClientMetrics copy(const ShuffleParts& parts, const MemoryPlan& plan) {
     fetcher::FetchOptions options = parts.options.fetch;
     options.parallel_copies = plan.parallel_copies;
+    options.scheduler.maps_can_run_again = parts.input.maps_can_run_again;
     CopyReporter reporter(parts);
     fetcher::Copier copier({.options = options,
                             .input = parts.input,

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <stop_token>
+#include <thread>
+
+#include "conf/settings.hpp"
+#include "os/child_process.hpp"
+#include "os/scratch.hpp"
+#include "task_runner/driver/job_scratch.hpp"
+#include "task_runner/driver/signals.hpp"
+#include "task_runner/status/task_status.hpp"
+
+namespace faro::cli {
+
+/// What a task needs when it runs in the command's own process: scratch folders, and a status that Ctrl-C and
+/// SIGTERM cancel. A task that does not stop within half a second, because it waits for a pipe perhaps, is
+/// ended with the process. Create it before any thread is started.
+class LoneTask {
+ public:
+  explicit LoneTask(const conf::Settings& settings);
+  ~LoneTask();
+
+  os::ScratchSpace& scratch() { return scratch_; }
+  task_runner::TaskStatus& status() { return status_; }
+
+ private:
+  void watch_signals();
+
+  task_runner::Interrupts interrupts_;
+  task_runner::JobScratch folders_;
+  os::ScratchSpace scratch_;
+  std::stop_source stop_;
+  task_runner::TaskStatus status_;
+  /// Its write end is closed when the task is over.
+  os::Pipe alive_;
+  std::thread watcher_;
+};
+
+}  // namespace faro::cli

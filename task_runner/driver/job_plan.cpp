@@ -131,6 +131,7 @@ JobPlan plan_job(const JobDefinition& job, conf::Settings settings, FileSystem& 
   settings.pick(reduces_key, std::to_string(reduces));
   settings.pick("faro.slots", std::to_string(resources.slots));
   settings.pick("mapreduce.job.name", job.name);
+  if (job.survey_input) job.survey_input(view, splits, files);
   learn_from_input(job, settings, splits, files);
   // As in Hadoop, the hint gives way to the real number.
   settings.set({.key = "mapreduce.job.maps", .value = std::to_string(maps.size()), .source = "the splits"});

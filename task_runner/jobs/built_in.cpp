@@ -8,6 +8,10 @@ std::vector<JobDefinition> built_in_jobs() {
       sort_job(),
       {.name = "identity",
        .description = "Passes records through the formats, order and partitioner that the settings name"},
+      grep_job(),
+      teragen_job(),
+      terasort_job(),
+      teravalidate_job(),
   };
 }
 

@@ -9,6 +9,10 @@ namespace faro::task_runner {
 
 JobDefinition wordcount_job();
 JobDefinition sort_job();
+JobDefinition grep_job();
+JobDefinition teragen_job();
+JobDefinition terasort_job();
+JobDefinition teravalidate_job();
 
 std::vector<JobDefinition> built_in_jobs();
 

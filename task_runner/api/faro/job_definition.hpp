@@ -52,6 +52,8 @@ struct JobDefinition {
   std::function<Paths(std::span<const std::string> words, JobConfiguration&)> parse_arguments = {};
   /// Called once, before the job is planned.
   std::function<void(JobConfiguration&)> configure = {};
+  /// Called once, when the splits and mapreduce.job.reduces are known. What it sets reaches every task.
+  std::function<void(JobConfiguration&, std::span<const FileSplit>, FileSystem&)> survey_input = {};
 
   /// An empty stage passes its records on unchanged.
   MapStage map = {};

@@ -88,7 +88,7 @@ def many_segments(workspace: Workspace) -> Contenders:
     tasks = max(2, round(1000 * math.sqrt(workspace.scale)))
     job = Job(workspace, workspace.generated("sort", tasks * tasks * 100, files=tasks))
     reduces = {"mapreduce.job.reduces": tasks}
-    one_map_each = {"faro.input.combine": "false"}
+    one_map_each = {"mapreduce.input.fileinputformat.split.minsize": "1g"}
     yield [
         job.faro(*SORT, *defines({**reduces, **one_map_each})),
         job.hadoop("sort", tuning={**reduces, "mapreduce.task.io.sort.mb": 1, "io.file.buffer.size": 4096}),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "shuffle_protocol/ids.hpp"
+#include "shuffle_protocol/signer.hpp"
 
 namespace faro::shuffle_handler {
 
@@ -19,6 +20,9 @@ class EmbeddedServer {
     std::string user;
     std::string secret;
     std::size_t threads = 1;
+    shuffle_protocol::MacAlgorithm mac = shuffle_protocol::MacAlgorithm::sha1;
+    /// The most that cached indexes may take, at 24 bytes for each map and reduce.
+    std::uint64_t cache_bytes = std::uint64_t{32} << 20;
   };
 
   explicit EmbeddedServer(const Options& options);

@@ -18,7 +18,6 @@ struct MapOutput {
   /// Unless `owner` is empty, the files must belong to that user. Waits for the disk.
   static MapOutput open(Disk& disk, const std::string& folder, const std::string& owner);
 
-  [[nodiscard]] bool is_whole() const { return data && index_file; }
   /// Whether neither file has been written, replaced or deleted since it was opened.
   [[nodiscard]] bool is_current() const;
   /// Throws CorruptData unless the index has that partition, and the data file all of its bytes.

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <utility>
 
 namespace faro::shuffle_handler {
 
@@ -13,21 +14,15 @@ using Count = std::atomic<std::uint64_t>;
 /// One unit of a gauge, which gives itself back.
 class Share {
  public:
-  explicit Share(Count& gauge) : gauge_(&gauge), rank_(++gauge) {}
-  Share(Share&& other) noexcept : gauge_(other.gauge_), rank_(other.rank_) { other.gauge_ = nullptr; }
+  explicit Share(Count& gauge) : gauge_(&gauge) { ++gauge; }
+  Share(Share&& other) noexcept : gauge_(std::exchange(other.gauge_, nullptr)) {}
   Share& operator=(Share&&) = delete;
-  ~Share() { release(); }
-
-  /// What the gauge read once this share was added.
-  [[nodiscard]] std::uint64_t rank() const { return rank_; }
-  void release() {
+  ~Share() {
     if (gauge_ != nullptr) --*gauge_;
-    gauge_ = nullptr;
   }
 
  private:
   Count* gauge_;
-  std::uint64_t rank_;
 };
 
 /// What a server has done since it started. Thread-safe.

@@ -1,0 +1,49 @@
+#include "shuffle_handler/embedded_server.hpp"
+
+#include "shuffle_handler/server.hpp"
+
+namespace faro::shuffle_handler {
+namespace {
+
+using namespace std::chrono_literals;
+
+class OneJob final : public Jobs {
+ public:
+  explicit OneJob(const EmbeddedServer::Options& options)
+      : id_(options.job.to_string()),
+        job_(std::make_shared<const Job>(options.job, options.user,
+                                         shuffle_protocol::Signer(options.secret, options.mac))) {}
+
+  std::shared_ptr<const Job> find(std::string_view id) override { return id == id_ ? job_ : nullptr; }
+  std::vector<std::shared_ptr<const Job>> collect_ended() override { return {}; }
+
+ private:
+  std::string id_;
+  std::shared_ptr<const Job> job_;
+};
+
+ServerOptions server_options(const EmbeddedServer::Options& options) {
+  // The driver times its own tasks out, and a job may be suspended for a while and then continued.
+  constexpr auto patient = 24h;
+  return {.local_dirs = options.local_dirs,
+          .threads = options.threads,
+          .cache_bytes = options.cache_bytes,
+          .timeouts = {.request = patient, .keep_alive = patient, .send = patient, .disk = patient}};
+}
+
+}  // namespace
+
+struct EmbeddedServer::Parts {
+  explicit Parts(const Options& options) : job(options), server(server_options(options), job) {}
+
+  OneJob job;
+  Server server;
+};
+
+EmbeddedServer::EmbeddedServer(const Options& options) : parts_(std::make_unique<Parts>(options)) {}
+
+EmbeddedServer::~EmbeddedServer() = default;
+
+std::uint16_t EmbeddedServer::port() const { return parts_->server.endpoint().port; }
+
+}  // namespace faro::shuffle_handler

@@ -1,0 +1,89 @@
+#include "shuffle_handler/server.hpp"
+
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <condition_variable>
+
+#include "shuffle_handler/connection.hpp"
+#include "shuffle_handler/listener.hpp"
+#include "shuffle_handler/server_thread.hpp"
+
+namespace faro::shuffle_handler {
+namespace {
+
+constexpr std::chrono::milliseconds tidy_interval{100};
+
+void keep_tidy(ServerState& state, const std::stop_token& stop) {
+  std::mutex mutex;
+  std::condition_variable_any never_told;
+  std::unique_lock lock(mutex);
+  while (!stop.stop_requested()) {
+    never_told.wait_for(lock, stop, tidy_interval, [] { return false; });
+    state.tidy();
+  }
+}
+
+}  // namespace
+
+class Server::Parts {
+ public:
+  Parts(ServerOptions options, Jobs& jobs)
+      : state(std::move(options), jobs),
+        listener{.socket = listen_on(state.options.address, state.options.port, state.options.listen_queue),
+                 .has_room = [this] { return !state.descriptors.is_spent(); },
+                 .on_connection = [this](os::Descriptor socket) { admit(std::move(socket)); }},
+        endpoint(local_endpoint(listener.socket.get())) {
+    state.port = endpoint.port;
+    while (loops.size() < state.descriptors.threads()) loops.emplace_back(state.options.transfer.buffer_size);
+    tidier_ = start_thread("faro-tidy", [this](const std::stop_token& stop) { keep_tidy(state, stop); });
+    loops.front().spawn(accept_connections(loops.front(), listener));
+  }
+
+  /// Loops and disks post to each other, so all must stand still before any is destroyed.
+  ~Parts() {
+    for (EventLoop& loop : loops) loop.stop();
+    state.stop_disks();
+  }
+
+  ServerState state;
+  Listener listener;
+  Endpoint endpoint;
+  std::deque<EventLoop> loops;
+
+ private:
+  void admit(os::Descriptor socket) {
+    const std::size_t limit = state.options.max_connections;
+    const bool has_room = !state.descriptors.is_low() && (limit == 0 || state.metrics.connections < limit);
+    Arrival arrival{.socket = std::move(socket), .descriptor = state.descriptors.take()};
+    if (has_room) arrival.place.emplace(state.metrics.connections);
+    EventLoop& loop = loops[turn_++ % loops.size()];
+    loop.spawn(serve_connection(loop, state, std::move(arrival)));
+  }
+
+  std::size_t turn_ = 0;
+  std::jthread tidier_;
+};
+
+Server::Server(ServerOptions options, Jobs& jobs)
+    : parts_(std::make_unique<Parts>(std::move(options), jobs)) {}
+
+Server::~Server() = default;
+
+const Endpoint& Server::endpoint() const { return parts_->endpoint; }
+
+ServerState& Server::state() { return parts_->state; }
+
+void Server::start_draining() {
+  parts_->state.is_draining = true;
+  ::shutdown(parts_->listener.socket.get(), SHUT_RDWR);
+  for (EventLoop& loop : parts_->loops) loop.post([&loop] { loop.look_now(); });
+}
+
+bool Server::is_drained() const {
+  const ServerState& state = parts_->state;
+  return state.descriptors.is_unused() &&
+         std::ranges::all_of(state.disks, [](const Disk& disk) { return disk.backlog() == 0; });
+}
+
+}  // namespace faro::shuffle_handler

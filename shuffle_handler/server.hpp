@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+
+#include "shuffle_handler/endpoint.hpp"
+#include "shuffle_handler/server_state.hpp"
+
+namespace faro::shuffle_handler {
+
+/// A shuffle server, on threads of its own. It listens once it is built, and installs no signal handler.
+class Server {
+ public:
+  /// `jobs` must outlive it.
+  Server(ServerOptions options, Jobs& jobs);
+  /// Cuts the replies under way, and waits for the disks to finish what they are doing.
+  ~Server();
+
+  [[nodiscard]] const Endpoint& endpoint() const;
+  [[nodiscard]] ServerState& state();
+
+  /// Stops listening and closes idle connections. The others close when their replies are sent.
+  void start_draining();
+  /// No connection is left, and no disk is at work.
+  [[nodiscard]] bool is_drained() const;
+
+ private:
+  class Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace faro::shuffle_handler

@@ -1,0 +1,41 @@
+#include "shuffle_handler/server_state.hpp"
+
+namespace faro::shuffle_handler {
+
+ServerState::ServerState(ServerOptions server_options, Jobs& known_jobs)
+    : options(std::move(server_options)),
+      jobs(known_jobs),
+      descriptors(raise_descriptor_limit(), options.threads),
+      cache({.bytes = options.cache_bytes, .descriptors = descriptors.for_cache()}) {
+  for (const std::string& root : options.local_dirs) disks.emplace_back(root, options.threads_per_disk);
+  if (!options.access_log.empty()) access_log.emplace(options.access_log);
+  load_certificates();
+}
+
+std::optional<shuffle_protocol::TlsContext> ServerState::tls() const {
+  const std::scoped_lock lock(tls_mutex_);
+  return tls_;
+}
+
+void ServerState::load_certificates() {
+  if (!options.tls) return;
+  const shuffle_protocol::TlsContext fresh(*options.tls);
+  const std::scoped_lock lock(tls_mutex_);
+  tls_ = fresh;
+}
+
+void ServerState::tidy() {
+  try {
+    cache.drop_expired(Clock::now());
+    for (const auto& job : jobs.collect_ended()) cache.drop(job->folder);
+    if (access_log) access_log->flush();
+  } catch (const std::exception& failure) {
+    file_warnings.warn(failure.what());
+  }
+}
+
+void ServerState::stop_disks() {
+  for (Disk& disk : disks) disk.stop();
+}
+
+}  // namespace faro::shuffle_handler

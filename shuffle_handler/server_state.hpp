@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "shuffle_handler/access_log.hpp"
+#include "shuffle_handler/descriptor_budget.hpp"
+#include "shuffle_handler/disk.hpp"
+#include "shuffle_handler/jobs.hpp"
+#include "shuffle_handler/log_throttle.hpp"
+#include "shuffle_handler/metrics.hpp"
+#include "shuffle_handler/output_cache.hpp"
+#include "shuffle_handler/server_options.hpp"
+
+namespace faro::shuffle_handler {
+
+/// What all the connections of one server share. Each part is thread-safe.
+class ServerState {
+ public:
+  ServerState(ServerOptions server_options, Jobs& known_jobs);
+  ~ServerState() { stop_disks(); }
+
+  /// Empty without TLS.
+  [[nodiscard]] std::optional<shuffle_protocol::TlsContext> tls() const;
+  /// Reads the certificates again, for new connections. If it throws, the old ones stay.
+  void load_certificates();
+  /// Closes the files of jobs that have ended and of old cache entries, and writes the access log.
+  void tidy();
+  void stop_disks();
+
+  const ServerOptions options;
+  Jobs& jobs;
+  /// The one that was bound, which requests sign. Set before the first connection.
+  std::uint16_t port = 0;
+  std::atomic<bool> is_draining = false;
+  Metrics metrics;
+  DescriptorBudget descriptors;
+  std::deque<Disk> disks;
+  OutputCache cache;
+  std::optional<AccessLog> access_log;
+  /// Two throttles, so that strangers cannot crowd out the lines about files.
+  LogThrottle file_warnings;
+  LogThrottle client_warnings;
+
+ private:
+  mutable std::mutex tls_mutex_;
+  std::optional<shuffle_protocol::TlsContext> tls_;
+};
+
+}  // namespace faro::shuffle_handler

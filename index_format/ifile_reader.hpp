@@ -44,6 +44,9 @@ class IFileReader {
   /// checksum and lengths have been found right.
   bool refill();
 
+  /// The end of the buffer that views point into. Bytes up to it may be read.
+  [[nodiscard]] const char* buffer_end() const { return end_; }
+
   /// Raw bytes given out so far.
   [[nodiscard]] std::uint64_t position() const;
 

@@ -1,7 +1,6 @@
 #include "task_runner/driver/job_plan.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "index_format/codec.hpp"
 #include "os/error.hpp"
@@ -105,11 +104,6 @@ std::uint64_t shuffle_buffer(const conf::Settings& settings, const Resources& re
 }
 
 }  // namespace
-
-std::uint64_t size_of(const MapInput& input) {
-  return std::transform_reduce(input.begin(), input.end(), std::uint64_t{0}, std::plus(),
-                               std::mem_fn(&FileSplit::length));
-}
 
 JobPlan plan_job(const JobDefinition& job, conf::Settings settings, FileSystem& files,
                  const Machine& machine) {

@@ -16,8 +16,6 @@ struct JobPlan {
   Resources resources = {};
 };
 
-std::uint64_t size_of(const MapInput& input);
-
 /// Runs job.configure, lists and samples the input, and picks what the settings leave open. It creates
 /// nothing. Throws BadSettings for a missing input, and for a setting that planning reads; make_recipe()
 /// checks the rest.

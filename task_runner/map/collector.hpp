@@ -12,8 +12,8 @@
 namespace faro::task_runner {
 
 /// A combiner that folds values of one fixed size into the first value of their key. It lets the collector
-/// combine in a hash table, so it is right only where keys are equal just when their bytes are.
-struct Fold {
+/// combine in a hash table, so it is right only where the partitioner does not look at values.
+struct BatchFold {
   std::size_t value_size = 0;
   /// Folds each serialised value into the accumulator at the same index, in order.
   std::function<void(std::span<char* const> accumulators, std::span<const char* const> values)> apply = {};
@@ -50,7 +50,7 @@ class Collector final : public index_format::RecordSink {
     /// Needed by write() when there is more than one partition.
     std::unique_ptr<index_format::Partitioner> partitioner = {};
     /// If it has a function, `spec.combine` must do the same to sorted records.
-    Fold fold = {};
+    BatchFold fold = {};
     /// At least 256 KiB, aligned to 64 bytes.
     std::span<char> memory;
     os::ScratchSpace& scratch;
@@ -61,7 +61,7 @@ class Collector final : public index_format::RecordSink {
   ~Collector() override;
 
   void write(const index_format::RecordBatch& batch) override;
-  /// For records that are already partitioned.
+  /// For records that are already partitioned. A collector that has a fold does not take them.
   void write(const index_format::RecordBatch& batch, std::span<const std::int32_t> partitions);
   /// Spills the rest and merges. The index appears last, and only if the data is whole.
   index_format::SpillRecord finish(const MapOutputFiles& files);

@@ -13,11 +13,12 @@ namespace faro::task_runner {
 /// What one map reads: one split, or several small files where the job cannot tell.
 using MapInput = std::vector<FileSplit>;
 
+std::uint64_t size_of(const MapInput& input);
+
 /// A job with its settings resolved into the parts that its tasks use.
 struct JobRecipe {
   JobDefinition job;
   conf::Settings settings;
-  std::shared_ptr<InputFormat> input_format;
   std::shared_ptr<OutputFormat> output_format;
   /// Its `combine` is empty: each task binds the job's combiner to its own context.
   SortSpec sort;
@@ -46,12 +47,22 @@ class SettingsView final : public JobConfiguration {
 /// encryption.
 JobRecipe make_recipe(JobDefinition job, conf::Settings settings, std::string spill_key);
 
-/// Only the input format, for planning. BadSettings as above.
+/// BadSettings as above.
 std::unique_ptr<InputFormat> make_input_format(const JobDefinition& job, conf::Settings& settings);
 
-/// Records in `settings` what tasks cannot find out alone: map output types that follow from the input, and
-/// the key ranges of a job that sorts totally. Call it once mapreduce.job.reduces is settled, before
-/// make_recipe().
+/// The order of the job's map output keys, which are of type `key`.
+std::shared_ptr<const KeyOrder> make_sort_order(const JobDefinition& job, conf::Settings& settings,
+                                                const index_format::WritableType& key);
+
+/// The job's map output types: its own, or else those that the settings name.
+RecordTypes map_output_types(const JobDefinition& job, const conf::Settings& settings);
+
+/// Refuses wrong settings that only maps read, and records the map output types that follow from the input.
+void prepare_maps(const JobDefinition& job, conf::Settings& settings, const std::vector<FileSplit>& splits,
+                  FileSystem& files);
+
+/// The same, and also the key ranges of a job that has them, which no task could find out alone. Call it once
+/// mapreduce.job.reduces is settled, before make_recipe().
 void learn_from_input(const JobDefinition& job, conf::Settings& settings,
                       const std::vector<FileSplit>& splits, FileSystem& files);
 

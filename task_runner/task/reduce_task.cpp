@@ -18,21 +18,6 @@ std::size_t mark_memory(const conf::Settings& settings, std::size_t task_memory)
   return std::max(size, std::uint64_t{1} << 20);
 }
 
-/// Hadoop's base Reducer.
-void pass_on(GroupSource& groups, RecordSink& out) {
-  RecordBatch batch;
-  for (auto records = groups.next().records; !records.empty(); records = groups.next().records) {
-    for (const Record& record : records) {
-      if (!batch.has_room(record.key.size() + record.value.size())) {
-        out.write(batch);
-        batch.clear();
-      }
-      batch.add(record);
-    }
-  }
-  if (!batch.empty()) out.write(batch);
-}
-
 }  // namespace
 
 void run_reduce_task(const JobRecipe& recipe, const TaskEnvironment& environment,
@@ -59,7 +44,7 @@ void run_reduce_task(const JobRecipe& recipe, const TaskEnvironment& environment
   if (recipe.job.reduce) {
     recipe.job.reduce(*groups, *part, {.input = spec.types, .output = recipe.output_types}, attempt);
   } else {
-    pass_on(*groups, *part);
+    pass_on([&] { return groups->next().records; }, *part);
   }
   part->close();
   environment.status.count("REDUCE_INPUT_GROUPS", groups->groups());

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "index_format/key_type.hpp"
+
+namespace faro::task_runner {
+
+/// What the sort moves for one record. From the top: its partition, the first bits of its key, and its
+/// offset.
+using SortEntry = std::uint64_t;
+
+/// Where the fields of a SortEntry lie, and how to reach a record from one.
+struct EntryLayout {
+  const char* records = nullptr;
+  int partition_bits = 0;
+  int offset_bits = 0;
+  index_format::KeyOrder::Form form = index_format::KeyOrder::Form::opaque;
+
+  [[nodiscard]] SortEntry offset_mask() const { return (SortEntry{1} << offset_bits) - 1; }
+  [[nodiscard]] const char* address(SortEntry entry) const { return records + (entry & offset_mask()); }
+  [[nodiscard]] SortEntry first_of(std::size_t partition) const {
+    return partition << 1 << (63 - partition_bits);
+  }
+  [[nodiscard]] std::size_t partition(SortEntry entry) const { return entry >> 1 >> (63 - partition_bits); }
+  /// Whether two entries differ only in their offsets.
+  [[nodiscard]] bool ties(SortEntry left, SortEntry right) const { return (left ^ right) <= offset_mask(); }
+
+  [[nodiscard]] index_format::Record record(SortEntry entry) const {
+    const char* at = address(entry);
+    const auto key_size = static_cast<std::size_t>(index_format::read_whole_vint(at));
+    const auto value_size = static_cast<std::size_t>(index_format::read_whole_vint(at));
+    return {{at, key_size}, {at + key_size, value_size}};
+  }
+
+  /// The bytes that have the key's order, unless the form is opaque. Eight more may be read after them.
+  [[nodiscard]] std::string_view key_bytes(SortEntry entry) const {
+    const index_format::Record stored = record(entry);
+    if (form == index_format::KeyOrder::Form::text) return index_format::text_payload(stored.key);
+    const char* at = stored.value.data() + stored.value.size();
+    const auto size = static_cast<std::size_t>(index_format::read_whole_vint(at));
+    return {at, size};
+  }
+};
+
+/// Holds a map's records until they are spilled, in memory that it is lent. Records grow up from the start,
+/// in IFile layout, each followed by its normalised key if it needs one. Their entries grow down from the
+/// end.
+class SortBuffer {
+ public:
+  /// An offset is less than `max_size`, which must be at least the size of `memory`.
+  SortBuffer(std::span<char> memory, std::size_t max_size, const index_format::KeyOrder& order,
+             std::size_t partitions);
+
+  /// Adds records of a RecordBatch until one does not fit, and returns how many did.
+  std::size_t add(std::span<const index_format::Record> records, const std::int32_t* partitions);
+  /// Moves all records of `other`, which is no larger and has the same layout, into this empty buffer.
+  void take_from(SortBuffer& other);
+  void clear();
+
+  [[nodiscard]] bool empty() const { return entries_ == end_; }
+  /// The latest first.
+  [[nodiscard]] std::span<SortEntry> entries() const { return {entries_, end_}; }
+  [[nodiscard]] const EntryLayout& layout() const { return layout_; }
+  [[nodiscard]] const index_format::KeyOrder& order() const { return order_; }
+  [[nodiscard]] char* records() const { return start_; }
+
+ private:
+  template <index_format::KeyOrder::Form form>
+  std::size_t add_as(std::span<const index_format::Record> records, const std::int32_t* partitions);
+  /// Gives up on key bytes until the buffer is cleared.
+  void become_opaque();
+
+  const index_format::KeyOrder& order_;
+  EntryLayout layout_;
+  char* start_;
+  char* free_;
+  SortEntry* end_;
+  SortEntry* entries_;
+  std::string normalised_;
+};
+
+}  // namespace faro::task_runner

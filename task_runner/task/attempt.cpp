@@ -1,0 +1,125 @@
+#include "task_runner/task/attempt.hpp"
+
+#include <fmt/core.h>
+
+#include "task_runner/reduce/grouping.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+using shuffle_protocol::TaskType;
+
+constexpr std::string_view basename_key = "mapreduce.output.basename";
+
+void set(conf::Settings& settings, std::string key, std::string value) {
+  settings.set({.key = std::move(key), .value = std::move(value), .source = "the task"});
+}
+
+struct CountedFile final : ByteSink {
+  void write(std::string_view bytes) override {
+    file->write(bytes);
+    size += bytes.size();
+  }
+  void close() override {}
+
+  std::unique_ptr<ByteSink> file;
+  std::uint64_t size = 0;
+};
+
+class Part final : public RecordWriter {
+ public:
+  Part(const JobRecipe& recipe, const TaskEnvironment& environment, RecordTypes types, std::string counter)
+      : recipe_(recipe), environment_(environment), types_(types), counter_(std::move(counter)) {
+    if (!recipe.settings.flag("faro.output.lazy")) open();
+  }
+
+  void write(const RecordBatch& batch) override {
+    environment_.status.keep_alive();
+    if (batch.empty()) return;
+    if (!writer_) open();
+    writer_->write(batch);
+    records_ += batch.records().size();
+  }
+
+  void close() override {
+    if (writer_) {
+      writer_->close();
+      counted_.file->close();
+    }
+    environment_.status.count(counter_, records_);
+    environment_.status.count(counter_group::file_output, "BYTES_WRITTEN", counted_.size);
+  }
+
+ private:
+  void open() {
+    const std::string_view kind = recipe_.job.old_api                          ? ""
+                                  : environment_.attempt.type == TaskType::map ? "m-"
+                                                                               : "r-";
+    const std::string base = recipe_.job.old_api ? "part" : recipe_.settings.text(basename_key);
+    if (!shuffle_protocol::is_plain_name(base))
+      recipe_.settings.refuse(basename_key, "it must be a plain file name");
+    counted_.file = environment_.create_output(
+        fmt::format("{}-{}{:05}{}", base, kind, environment_.attempt.task, recipe_.output_format->suffix()));
+    writer_ = recipe_.output_format->open(counted_, types_);
+  }
+
+  const JobRecipe& recipe_;
+  const TaskEnvironment& environment_;
+  RecordTypes types_;
+  std::string counter_;
+  CountedFile counted_;
+  std::unique_ptr<RecordWriter> writer_;
+  std::uint64_t records_ = 0;
+};
+
+}  // namespace
+
+void describe_split(const FileSplit& split, conf::Settings& settings) {
+  set(settings, "mapreduce.map.input.file", split.path.starts_with('/') ? "file:" + split.path : split.path);
+  set(settings, "mapreduce.map.input.start", std::to_string(split.start));
+  set(settings, "mapreduce.map.input.length", std::to_string(split.length));
+}
+
+Attempt::Attempt(const JobRecipe& recipe, const TaskEnvironment& environment, const FileSplit* split)
+    : recipe_(recipe), environment_(environment), settings_(recipe.settings) {
+  const shuffle_protocol::TaskAttemptId& id = environment.attempt;
+  set(settings_, "mapreduce.job.id", id.job.to_string());
+  set(settings_, "mapreduce.task.id", id.task_id());
+  set(settings_, "mapreduce.task.attempt.id", id.to_string());
+  set(settings_, "mapreduce.task.partition", std::to_string(id.task));
+  set(settings_, "mapreduce.task.ismap", id.type == TaskType::map ? "true" : "false");
+  set(settings_, "mapreduce.task.output.dir", environment.output_folder);
+  set(settings_, "faro.task.log.dir", environment.log_folder);
+  if (!environment.scratch.folders().empty())
+    set(settings_, "faro.task.scratch.dir", environment.scratch.folders().front());
+  if (split != nullptr) describe_split(*split, settings_);
+}
+
+void Attempt::increment(std::string_view group, std::string_view counter, std::int64_t amount) {
+  environment_.status.count_for_user(group, counter, amount);
+}
+
+void Attempt::set_status(std::string_view message) { environment_.status.set_message(message); }
+
+void Attempt::progress() { environment_.status.keep_alive(); }
+
+SortSpec Attempt::sort_spec() {
+  SortSpec spec = recipe_.sort;
+  if (!recipe_.job.combine) return spec;
+  spec.combine = [this](RecordSource& sorted, RecordSink& out) {
+    const RecordTypes types = recipe_.sort.types;
+    const auto groups = group(sorted, {.order = *recipe_.combiner_grouping_order,
+                                       .types = types,
+                                       .old_api = recipe_.job.old_api,
+                                       .scratch = environment_.scratch,
+                                       .format = recipe_.sort.format});
+    recipe_.job.combine(*groups, out, {types, types}, *this);
+  };
+  return spec;
+}
+
+std::unique_ptr<RecordWriter> Attempt::open_part(RecordTypes types, std::string counter) {
+  return std::make_unique<Part>(recipe_, environment_, types, std::move(counter));
+}
+
+}  // namespace faro::task_runner

@@ -4,7 +4,7 @@ project(faro VERSION 0.1.0 LANGUAGES CXX
 
 option(FARO_TESTS "Build the tests" OFF)
 option(FARO_WERROR "Treat warnings as errors" OFF)
-option(FARO_STATIC "Link every library that can be linked statically" OFF)
+option(FARO_STATIC "Link libraries statically where they allow it, and copy the others beside the program" OFF)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
@@ -33,10 +33,10 @@ target_compile_definitions(faro_cli PRIVATE FARO_VERSION="${PROJECT_VERSION}")
 
 faro_program(faro tools/main.cpp LINKS faro_cli)
 
-include(cmake/install.cmake OPTIONAL)
+include(cmake/install.cmake)
 if(PROJECT_IS_TOP_LEVEL)
   include(yarn/native.cmake OPTIONAL)
-  include(tools/benchmarks/benchmarks.cmake OPTIONAL)
+  include(tools/benchmarks/benchmarks.cmake)
   include(tools/packaging/packaging.cmake OPTIONAL)
 endif()
 if(FARO_TESTS)

@@ -1,4 +1,8 @@
 # The libraries that faro links, all from Debian 12. The installed package reads this file too.
+if(FARO_STATIC)
+  set(OPENSSL_USE_STATIC_LIBS ON)
+  list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
+endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json url)

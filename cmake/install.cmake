@@ -1,0 +1,48 @@
+# What other projects link, faro::faro, and what `cmake --install` copies: the components Runtime and Development.
+
+add_library(faro_api INTERFACE)
+add_library(faro::faro ALIAS faro_api)
+set_target_properties(faro_api PROPERTIES EXPORT_NAME faro)
+target_compile_features(faro_api INTERFACE cxx_std_20)
+target_include_directories(faro_api INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
+                                              "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/task_runner/api>"
+                                              "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(faro_api INTERFACE "$<LINK_ONLY:faro_cli>")
+
+include("${CMAKE_CURRENT_LIST_DIR}/portable.cmake")
+if(FARO_STATIC)
+  faro_make_portable(faro)
+endif()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_target_properties(faro PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
+install(TARGETS faro COMPONENT Runtime)
+if(FARO_STATIC)
+  install(DIRECTORY "$<TARGET_FILE_DIR:faro>/faro-libraries" TYPE BIN COMPONENT Runtime)
+endif()
+
+get_directory_property(targets BUILDSYSTEM_TARGETS)
+foreach(target IN LISTS targets)
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "^(STATIC|INTERFACE)_LIBRARY$")
+    install(TARGETS ${target} EXPORT faro ARCHIVE DESTINATION "${CMAKE_INSTALL_LIBDIR}/faro" COMPONENT Development)
+  endif()
+endforeach()
+
+# The API's headers name the few that they need by module path, which a compiler first tries beside them.
+set(headers "${CMAKE_INSTALL_INCLUDEDIR}/faro")
+install(DIRECTORY task_runner/api/faro/ DESTINATION "${headers}" COMPONENT Development)
+install(FILES index_format/group_source.hpp index_format/key_type.hpp index_format/record.hpp index_format/vint.hpp
+        DESTINATION "${headers}/index_format" COMPONENT Development)
+install(FILES os/byte_stream.hpp DESTINATION "${headers}/os" COMPONENT Development)
+
+set(package "${CMAKE_INSTALL_LIBDIR}/cmake/faro")
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(faro-config-version.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT faro NAMESPACE faro:: FILE targets.cmake DESTINATION "${package}" COMPONENT Development)
+install(FILES cmake/faro-config.cmake cmake/dependencies.cmake cmake/portable.cmake
+              "${PROJECT_BINARY_DIR}/faro-config-version.cmake"
+        DESTINATION "${package}" COMPONENT Development)

@@ -1,0 +1,5 @@
+add_subdirectory("${PROJECT_SOURCE_DIR}/tools/examples" "${PROJECT_BINARY_DIR}/examples")
+foreach(example word_count secondary_sort join)
+  faro_compile_options(${example})
+endforeach()
+faro_program(api_jobs "${CMAKE_CURRENT_LIST_DIR}/api_jobs.cpp" LINKS faro::faro)

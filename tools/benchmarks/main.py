@@ -140,7 +140,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     if options.stages:
         program = prepare(options).program("bench_stages")
-        os.execv(program, [str(program), f"--benchmark_filter={options.stages}"])
+        os.execv(program, [str(program), f"--benchmark_filter={options.stages}", "--benchmark_time_unit=ms"])
     is_stored = options.json and options.json.exists()
     if options.no_run and not is_stored:
         raise BenchError("--no-run needs --json with a file that exists")

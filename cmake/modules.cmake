@@ -11,7 +11,7 @@ function(faro_module name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINKS")
   list(TRANSFORM arg_FOLDERS APPEND "/*.cpp")
   file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
-  add_library(faro_${name} STATIC ${sources} "${PROJECT_SOURCE_DIR}/cmake/empty.cpp")
+  add_library(faro_${name} STATIC ${sources})
   faro_compile_options(faro_${name})
   # The engine is also linked into a library that a JVM loads.
   set_target_properties(faro_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)

@@ -24,7 +24,7 @@ faro_module(engine FOLDERS task_runner/status task_runner/merge task_runner/map 
 faro_module(task_runner
             FOLDERS task_runner/api task_runner/io task_runner/task task_runner/streaming task_runner/driver
                     task_runner/jobs
-            LINKS faro_engine faro_shuffle_handler PkgConfig::pcre2 LibArchive::LibArchive)
+            LINKS faro_engine faro_shuffle_handler PkgConfig::pcre2 ${CMAKE_DL_LIBS})
 faro_module(cli FOLDERS tools/cli tools/cli/commands LINKS faro_task_runner CLI11::CLI11)
 
 faro_list_files(conf conf/table sections.inc FARO_SECTION)

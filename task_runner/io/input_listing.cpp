@@ -94,11 +94,7 @@ class Listing {
 
  private:
   [[nodiscard]] std::set<std::string> match(std::string_view glob) const {
-    const RootedPath rooted = take_root(glob, options_.hdfs_root);
-    std::set<std::string> paths;
-    for (const std::string& pattern : expand_braces(rooted.rest)) {
-      for (std::string& path : match_below(rooted.root, pattern)) paths.insert(std::move(path));
-    }
+    std::set<std::string> paths = match_glob(glob, options_.hdfs_root);
     if (paths.empty()) {
       refuse(glob,
              glob.find_first_of("*?[{") == std::string_view::npos ? "does not exist" : "matches no file");
@@ -141,6 +137,15 @@ class Listing {
 };
 
 }  // namespace
+
+std::set<std::string> match_glob(std::string_view glob, const std::string& hdfs_root) {
+  const RootedPath rooted = take_root(glob, hdfs_root);
+  std::set<std::string> paths;
+  for (const std::string& pattern : expand_braces(rooted.rest)) {
+    for (std::string& path : match_below(rooted.root, pattern)) paths.insert(std::move(path));
+  }
+  return paths;
+}
 
 std::vector<ListedFile> list_inputs(const std::vector<std::string>& paths, const ListingOptions& options) {
   Listing listing(options);

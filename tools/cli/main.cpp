@@ -62,9 +62,9 @@ int dispatch(const Command& command, const std::string& path, Words words, Invoc
   if (!command.subcommands.empty()) return dispatch_subcommand(command, path, std::move(words), invocation);
   if (command.parses_own_words) {
     invocation.words = std::move(words);
-  } else {
-    parse_arguments(command, path, std::move(words), invocation);
+    return command.run(invocation);
   }
+  parse_arguments(command, path, std::move(words), invocation);
   if (!invocation.has("--help")) return command.run(invocation);
   fmt::print("{}", help_text(command, path));
   return 0;

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "faro/job_definition.hpp"
+
+/// `-reducer aggregate`. A key is `Type:id`, and the type says what becomes of its values. A key or a value
+/// that does not fit is CorruptData.
+namespace faro::task_runner {
+
+/// Writes each id with its result.
+void reduce_aggregates(GroupSource& groups, RecordSink& output, StageTypes types, TaskContext& task);
+
+/// Writes each key with fewer values that give the same result.
+void combine_aggregates(GroupSource& groups, RecordSink& output, StageTypes types, TaskContext& task);
+
+}  // namespace faro::task_runner

@@ -1,0 +1,128 @@
+#include "task_runner/streaming/command_stage.hpp"
+
+#include <fmt/core.h>
+
+#include "conf/text.hpp"
+#include "os/error.hpp"
+#include "task_runner/streaming/command_words.hpp"
+#include "task_runner/streaming/diagnosis.hpp"
+#include "task_runner/streaming/exchange.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+/// A combiner has the reducer's settings on both of its sides.
+std::string_view side_of(Role role) { return role == Role::mapper ? "map" : "reduce"; }
+
+EncoderOptions encoder_options(Role role, const conf::Settings& settings) {
+  constexpr std::string_view ignore_key = "stream.map.input.ignoreKey";
+  const auto key = fmt::format("stream.{}.input", side_of(role));
+  EncoderOptions options{.protocol = protocol_from(settings, key),
+                         .separator = settings.text(key + ".field.separator")};
+  if (role == Role::mapper) {
+    options.ignores_key = settings.is_set(ignore_key)
+                              ? settings.flag(ignore_key)
+                              : settings.choice("mapreduce.job.inputformat.class") == "text";
+  }
+  return options;
+}
+
+DecoderOptions decoder_options(Role role, const conf::Settings& settings) {
+  const auto key = fmt::format("stream.{}.output", side_of(role));
+  return {.protocol = protocol_from(settings, key),
+          .separator = settings.text(key + ".field.separator"),
+          .key_fields = settings.integer(fmt::format("stream.num.{}.output.key.fields", side_of(role)))};
+}
+
+class NoRecords final : public RecordSource, public RecordSink {
+ public:
+  std::span<const Record> next() override { return {}; }
+  void write(const RecordBatch& /*batch*/) override {}
+};
+
+}  // namespace
+
+std::string_view role_name(Role role) {
+  if (role == Role::mapper) return "mapper";
+  return role == Role::combiner ? "combiner" : "reducer";
+}
+
+Protocol protocol_from(const conf::Settings& settings, std::string_view key) {
+  const auto name = conf::lowered(conf::trimmed(settings.text(key)));
+  if (name == "keyonlytext") return Protocol::key_only_text;
+  if (name == "rawbytes") return Protocol::raw_bytes;
+  return name == "typedbytes" ? Protocol::typed_bytes : Protocol::text;
+}
+
+CommandStage::CommandStage(Role role, std::string command, const conf::Settings& settings)
+    : role_(role),
+      command_(std::move(command)),
+      words_(command_words(command_)),
+      encoder_(encoder_options(role, settings)),
+      decoder_(decoder_options(role, settings)),
+      log_{.reporter_prefix = settings.text("stream.stderr.reporter.prefix"),
+           .limit = settings.bytes("faro.streaming.log.limit")},
+      join_delay_(settings.integer("stream.joindelay.milli")),
+      must_exit_with_zero_(settings.flag("stream.non.zero.exit.is.failure")),
+      environment_(settings),
+      work_folder_(settings) {
+  if (words_.empty()) throw os::BadSettings(fmt::format("the command of -{} is empty", role_name(role)));
+}
+
+void CommandStage::run(RecordSource& input, RecordTypes input_types, RecordSink& output,
+                       TaskContext& task) const {
+  run(input, input_types, output, task, true);
+}
+
+void CommandStage::run_for_nothing(TaskContext& task) const {
+  NoRecords nothing;
+  run(nothing, {}, nothing, task, false);
+}
+
+os::Launch CommandStage::plan_launch(const TaskContext& task) const {
+  auto words = words_;
+  const auto folders = work_folder_.prepare(task, words);
+  auto variables = environment_.for_task(task, folders.temporary);
+  variables["PWD"] = folders.work;
+  const auto path = variables.contains("PATH") ? variables["PATH"] : "/usr/local/bin:/usr/bin:/bin";
+
+  std::vector<std::string> entries;
+  entries.reserve(variables.size());
+  for (const auto& [name, value] : variables) entries.push_back(fmt::format("{}={}", name, value));
+  return {.program = find_program(words.front(), folders.work, path),
+          .arguments = words,
+          .environment = std::move(entries),
+          .working_directory = folders.work};
+}
+
+void CommandStage::run(RecordSource& input, RecordTypes input_types, RecordSink& output, TaskContext& task,
+                       bool takes_reports) const {
+  const auto launch = plan_launch(task);
+  auto log = log_;
+  if (const auto folder = task.text("faro.task.log.dir"); !folder.empty()) log.path = folder + "/stderr";
+  ErrorLog errors{log, takes_reports ? &task : nullptr};
+  RecordEncoder encoder{encoder_, input_types};
+  RecordDecoder decoder{decoder_, output};
+
+  std::string ending;
+  try {
+    const auto status = run_exchange(launch, {.input = input,
+                                              .encoder = encoder,
+                                              .decoder = decoder,
+                                              .errors = errors,
+                                              .task = task,
+                                              .join_delay = join_delay_,
+                                              .stops_at_failure = must_exit_with_zero_});
+    if (status.succeeded() || !must_exit_with_zero_) return;
+    ending = "failed with " + status.describe();
+  } catch (const CannotStart& error) {
+    ending = fmt::format("could not start: {}", error.what());
+  } catch (const BadOutput& error) {
+    errors.close();
+    ending = fmt::format("wrote what faro cannot read: {}", error.what());
+  }
+  throw os::Error(fmt::format("the {} `{}` {}{}{}", role_name(role_), os::printable(command_), ending,
+                              diagnose(launch, errors.tail()), quote_stderr(errors.tail(), log.path)));
+}
+
+}  // namespace faro::task_runner

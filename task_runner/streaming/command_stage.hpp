@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "conf/settings.hpp"
+#include "os/child_process.hpp"
+#include "task_runner/streaming/environment.hpp"
+#include "task_runner/streaming/error_log.hpp"
+#include "task_runner/streaming/protocol.hpp"
+#include "task_runner/streaming/work_folder.hpp"
+
+namespace faro::task_runner {
+
+enum class Role { mapper, combiner, reducer };
+
+std::string_view role_name(Role role);
+
+/// A user's command as one stage of a job. Thread-safe.
+class CommandStage {
+ public:
+  /// Throws BadSettings if the command has no words.
+  CommandStage(Role role, std::string command, const conf::Settings& settings);
+
+  [[nodiscard]] RecordTypes output_types() const { return decoded_types(decoder_.protocol); }
+
+  /// Starts the command, and passes the records through it. If it fails, the error has the command, how it
+  /// ended, the likely cause and the end of its stderr.
+  void run(RecordSource& input, RecordTypes input_types, RecordSink& output, TaskContext& task) const;
+
+  /// Runs it with no input, and drops its records and its reports, as Hadoop does for an empty partition.
+  void run_for_nothing(TaskContext& task) const;
+
+ private:
+  void run(RecordSource& input, RecordTypes input_types, RecordSink& output, TaskContext& task,
+           bool takes_reports) const;
+  [[nodiscard]] os::Launch plan_launch(const TaskContext& task) const;
+
+  Role role_;
+  std::string command_;
+  std::vector<std::string> words_;
+  EncoderOptions encoder_;
+  DecoderOptions decoder_;
+  ErrorLog::Options log_;
+  std::chrono::milliseconds join_delay_;
+  bool must_exit_with_zero_;
+  CommandEnvironment environment_;
+  WorkFolder work_folder_;
+};
+
+/// The protocol that a setting such as stream.map.input names. As in Hadoop, an unknown name means text.
+Protocol protocol_from(const conf::Settings& settings, std::string_view key);
+
+}  // namespace faro::task_runner

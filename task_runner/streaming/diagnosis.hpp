@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "os/child_process.hpp"
+
+/// The lines that follow the first in the message of a command that failed. Each starts with a line end.
+namespace faro::task_runner {
+
+/// The cause and the remedy, if the command has a mistake that is known to end like this. `launch.program`
+/// is empty if it was not found.
+std::string diagnose(const os::Launch& launch, std::string_view stderr_tail);
+
+/// The last lines of the command's stderr, and where the rest are.
+std::string quote_stderr(std::string_view tail, const std::string& log_path);
+
+}  // namespace faro::task_runner

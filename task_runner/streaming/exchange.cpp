@@ -1,0 +1,172 @@
+#include "task_runner/streaming/exchange.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+
+#include <array>
+
+#include "os/error.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Large enough to make switches between the processes rare.
+constexpr int pipe_size = 1 << 20;
+/// Small enough that the bytes are still in the processor's cache when they are used.
+constexpr std::size_t transfer_size = std::size_t{128} << 10;
+constexpr int exit_check_milliseconds = 50;
+
+/// Our end of one of the child's pipes. It closes itself when the other end has gone.
+class PipeEnd {
+ public:
+  explicit PipeEnd(os::Descriptor end) : end_(std::move(end)) {
+    if (::fcntl(end_.get(), F_SETFL, O_NONBLOCK) != 0) throw os::IoError("set up", "a pipe", errno);
+  }
+
+  [[nodiscard]] bool is_open() const { return static_cast<bool>(end_); }
+  [[nodiscard]] pollfd awaiting(short events) const { return {end_.get(), events, 0}; }
+  void close() { end_.reset(); }
+  /// A user's pipes share a quota. Past it, the pipe works at its usual size.
+  void widen() { ::fcntl(end_.get(), F_SETPIPE_SZ, pipe_size); }
+
+  /// Both return how many bytes were moved.
+  std::size_t read(std::span<char> into) {
+    return is_open() ? settle(::read(end_.get(), into.data(), into.size())) : 0;
+  }
+  std::size_t write(std::string_view bytes) {
+    return settle(::write(end_.get(), bytes.data(), bytes.size()));
+  }
+
+ private:
+  std::size_t settle(ssize_t moved) {
+    if (moved > 0) return static_cast<std::size_t>(moved);
+    if (moved == 0 || errno == EPIPE) {
+      close();
+    } else if (errno != EAGAIN && errno != EINTR) {
+      throw os::IoError("use", "a pipe", errno);
+    }
+    return 0;
+  }
+
+  os::Descriptor end_;
+};
+
+os::ChildProcess start(os::Launch& launch) {
+  try {
+    return os::ChildProcess{launch};
+  } catch (const os::IoError& error) {
+    if (error.code() != std::errc::executable_format_error) throw CannotStart(error.code().message());
+  }
+  // Like Java and the shells, take a file with no #! line for a shell script.
+  launch.arguments.front() = std::exchange(launch.program, "/bin/sh");
+  launch.arguments.insert(launch.arguments.begin(), launch.program);
+  return os::ChildProcess{launch};
+}
+
+class Pump {
+ public:
+  Pump(const Exchange& exchange, os::ChildProcess child, os::Descriptor input, os::Descriptor output,
+       os::Descriptor errors)
+      : exchange_(exchange),
+        child_(std::move(child)),
+        input_(std::move(input)),
+        output_(std::move(output)),
+        errors_(std::move(errors)) {
+    input_.widen();
+    output_.widen();
+  }
+
+  os::ExitStatus run() {
+    while (input_.is_open() || output_.is_open() || errors_.is_open()) {
+      const std::size_t moved = feed() + drain_output() + drain_errors();
+      if (moved > 0) {
+        exchange_.task.progress();
+        last_moved_ = Clock::now();
+      } else if (!await()) {
+        break;
+      }
+    }
+    const auto status = child_.wait();
+    exchange_.errors.close();
+    if (status.succeeded() || !exchange_.stops_at_failure) {
+      exchange_.decoder.finish(received_.held());
+      // Whether a command that exits early meets a full pipe is chance. Counters and damage must not be.
+      while (!input_ended_ && !exchange_.input.next().empty()) exchange_.task.progress();
+    }
+    return status;
+  }
+
+ private:
+  std::size_t feed() {
+    if (!input_.is_open()) return 0;
+    if (unsent_.held().empty()) {
+      while (!input_ended_ && unsent_.held().size() < transfer_size) {
+        const auto records = exchange_.input.next();
+        input_ended_ = records.empty();
+        if (!input_ended_) exchange_.encoder.encode(records, unsent_);
+      }
+    }
+    const std::size_t sent = unsent_.held().empty() ? 0 : input_.write(unsent_.held());
+    unsent_.drop(sent);
+    if (input_ended_ && unsent_.held().empty()) input_.close();
+    return sent;
+  }
+
+  std::size_t drain_output() {
+    const std::size_t size = output_.read(received_.room(transfer_size));
+    received_.added(size);
+    if (size > 0) received_.drop(exchange_.decoder.decode(received_.held()));
+    return size;
+  }
+
+  std::size_t drain_errors() {
+    std::array<char, std::size_t{64} << 10> bytes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const std::size_t size = errors_.read(bytes);
+    exchange_.errors.write({bytes.data(), size});
+    return size;
+  }
+
+  /// Waits for a pipe. Returns false if none is worth waiting for: the command has exited, and only processes
+  /// that it left behind keep them open.
+  bool await() {
+    if (!input_.is_open() && !output_.is_open() && !errors_.is_open()) return false;
+    const auto status = child_.try_wait();
+    std::array pipes{input_.awaiting(POLLOUT), output_.awaiting(POLLIN), errors_.awaiting(POLLIN)};
+    const int ready =
+        os::uninterrupted([&] { return ::poll(pipes.data(), pipes.size(), exit_check_milliseconds); });
+    if (ready < 0) throw os::IoError("wait for", "a pipe", errno);
+    if (ready > 0 || !status) return true;
+    if (!output_.is_open() || (!status->succeeded() && exchange_.stops_at_failure)) return false;
+    return exchange_.join_delay.count() == 0 || Clock::now() - last_moved_ < exchange_.join_delay;
+  }
+
+  const Exchange& exchange_;
+  os::ChildProcess child_;
+  PipeEnd input_;
+  PipeEnd output_;
+  PipeEnd errors_;
+  ByteQueue unsent_;
+  ByteQueue received_;
+  bool input_ended_ = false;
+  Clock::time_point last_moved_ = Clock::now();
+};
+
+}  // namespace
+
+os::ExitStatus run_exchange(os::Launch launch, const Exchange& exchange) {
+  auto input = os::make_pipe();
+  auto output = os::make_pipe();
+  auto errors = os::make_pipe();
+  launch.descriptors = {{input.read_end.get(), STDIN_FILENO},
+                        {output.write_end.get(), STDOUT_FILENO},
+                        {errors.write_end.get(), STDERR_FILENO}};
+  auto child = start(launch);
+  for (auto* const theirs : {&input.read_end, &output.write_end, &errors.write_end}) theirs->reset();
+  return Pump{exchange, std::move(child), std::move(input.write_end), std::move(output.read_end),
+              std::move(errors.read_end)}
+      .run();
+}
+
+}  // namespace faro::task_runner

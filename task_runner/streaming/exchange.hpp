@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+
+#include "faro/formats.hpp"
+#include "os/child_process.hpp"
+#include "task_runner/streaming/error_log.hpp"
+#include "task_runner/streaming/record_decoder.hpp"
+#include "task_runner/streaming/record_encoder.hpp"
+
+namespace faro::task_runner {
+
+class CannotStart : public os::Error {
+ public:
+  using Error::Error;
+};
+
+/// Everything that a running command is connected to.
+struct Exchange {
+  RecordSource& input;
+  RecordEncoder& encoder;
+  RecordDecoder& decoder;
+  ErrorLog& errors;
+  TaskContext& task;
+  /// How long stdout may stay open and silent after the exit. Zero means without limit.
+  std::chrono::milliseconds join_delay = {};
+  /// Otherwise the output of a command that fails is read to its end too.
+  bool stops_at_failure = true;
+};
+
+/// Starts a command, feeds it all that it will take of the input, and drains its stdout and stderr. One
+/// thread serves all three pipes and blocks on none, so they cannot deadlock. Throws CannotStart and
+/// BadOutput.
+os::ExitStatus run_exchange(os::Launch launch, const Exchange& exchange);
+
+}  // namespace faro::task_runner

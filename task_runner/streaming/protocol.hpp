@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "faro/formats.hpp"
+
+namespace faro::task_runner {
+
+/// How records cross a pipe.
+enum class Protocol { text, key_only_text, raw_bytes, typed_bytes };
+
+struct EncoderOptions {
+  Protocol protocol = Protocol::text;
+  std::string separator = "\t";
+  /// Text then has only the values.
+  bool ignores_key = false;
+};
+
+struct DecoderOptions {
+  Protocol protocol = Protocol::text;
+  std::string separator = "\t";
+  std::int64_t key_fields = 1;
+};
+
+/// The types of the records that a command writes in this protocol.
+inline RecordTypes decoded_types(Protocol protocol) {
+  using namespace index_format;  // NOLINT(google-build-using-namespace)
+  if (protocol == Protocol::raw_bytes) return {&bytes_type, &bytes_type};
+  if (protocol == Protocol::typed_bytes) return {&typed_bytes_type, &typed_bytes_type};
+  return {&text_type, protocol == Protocol::text ? &text_type : &null_type};
+}
+
+}  // namespace faro::task_runner

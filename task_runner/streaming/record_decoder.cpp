@@ -1,0 +1,118 @@
+#include "task_runner/streaming/record_decoder.hpp"
+
+#include <fmt/core.h>
+
+#include "os/error.hpp"
+#include "task_runner/io/line_ends.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+using namespace index_format;  // NOLINT(google-build-using-namespace)
+
+constexpr std::size_t length_size = sizeof(std::int32_t);
+
+bool is_binary(Protocol protocol) {
+  return protocol == Protocol::raw_bytes || protocol == Protocol::typed_bytes;
+}
+
+char* write_with_length(char* out, std::string_view bytes) {
+  return copy_bytes(store_big_endian(out, static_cast<std::int32_t>(bytes.size())), bytes);
+}
+
+/// Where the separator after the last key field starts.
+std::size_t find_key_end(std::string_view line, const DecoderOptions& options) {
+  const std::string_view separator = options.separator;
+  const auto find = [&](std::size_t from) {
+    return separator.size() == 1 ? line.find(separator.front(), from) : line.find(separator, from);
+  };
+  auto end = find(0);
+  if (separator.empty()) return end;
+  for (auto left = options.key_fields; left > 1 && end != std::string_view::npos; --left) {
+    end = find(end + separator.size());
+  }
+  return end;
+}
+
+}  // namespace
+
+std::size_t RecordDecoder::decode(std::string_view bytes) {
+  return is_binary(options_.protocol) ? decode_fields(bytes) : decode_lines(bytes);
+}
+
+void RecordDecoder::finish(std::string_view rest) {
+  if (!rest.empty()) {
+    if (is_binary(options_.protocol)) {
+      throw BadOutput(fmt::format("its output ends {} bytes into a record", rest.size()));
+    }
+    add_line(rest);
+  }
+  records_.flush();
+}
+
+inline void RecordDecoder::add_line(std::string_view line) {
+  if (options_.protocol == Protocol::key_only_text) {
+    write_text(records_.add(text_size(line), 0), line);
+  } else if (const auto end = find_key_end(line, options_); end != std::string_view::npos) {
+    records_.add_texts(line.substr(0, end), line.substr(end + options_.separator.size()));
+  } else {
+    records_.add_texts(line, {});
+  }
+}
+
+std::size_t RecordDecoder::decode_lines(std::string_view bytes) {
+  std::array<std::uint32_t, 512> positions;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::size_t start = 0;
+  while (searched_ < bytes.size()) {
+    const auto scan = find_line_ends(bytes.substr(searched_), positions);
+    for (const std::uint32_t position : std::span{positions}.first(scan.found)) {
+      const std::size_t end = searched_ + position;
+      const bool is_return = bytes[end] == '\r';
+      if (!after_return_ || is_return || end != start) add_line({bytes.data() + start, end - start});
+      after_return_ = is_return;
+      start = end + 1;
+    }
+    searched_ += scan.scanned;
+  }
+  searched_ -= start;
+  if (searched_ > max_field_size) {
+    throw BadOutput(fmt::format("a line of its output is over the limit of {} bytes", max_field_size));
+  }
+  return start;
+}
+
+std::size_t RecordDecoder::decode_fields(std::string_view bytes) {
+  std::string_view rest = bytes;
+  for (;;) {
+    if (!key_size_) key_size_ = measure(rest);
+    if (!key_size_) break;
+    const auto key = rest.substr(0, *key_size_);
+    const auto value_size = measure(rest.substr(key.size()));
+    if (!value_size) break;
+    const auto value = rest.substr(key.size(), *value_size);
+    if (options_.protocol == Protocol::raw_bytes) {
+      records_.add({key, value});
+    } else {
+      char* const at = records_.add(length_size + key.size(), length_size + value.size());
+      write_with_length(write_with_length(at, key), value);
+    }
+    rest.remove_prefix(key.size() + value.size());
+    key_size_.reset();
+  }
+  return bytes.size() - rest.size();
+}
+
+std::optional<std::size_t> RecordDecoder::measure(std::string_view bytes) {
+  try {
+    if (options_.protocol == Protocol::typed_bytes) return scanner_.measure(bytes);
+  } catch (const os::CorruptData& error) {
+    throw BadOutput(error.what());
+  }
+  if (bytes.size() < length_size) return std::nullopt;
+  const auto length = load_big_endian<std::int32_t>(bytes.data());
+  if (length < 0) throw BadOutput(fmt::format("its raw bytes give a field the length {}", length));
+  const auto size = length_size + static_cast<std::size_t>(length);
+  return bytes.size() < size ? std::nullopt : std::optional{size};
+}
+
+}  // namespace faro::task_runner

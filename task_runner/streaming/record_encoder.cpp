@@ -1,0 +1,128 @@
+#include "task_runner/streaming/record_encoder.hpp"
+
+#include "index_format/java_text.hpp"
+#include "index_format/typed_bytes.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+using namespace index_format;  // NOLINT(google-build-using-namespace)
+
+constexpr std::size_t length_size = sizeof(std::int32_t);
+
+bool holds_bytes(const WritableType& type) { return &type == &bytes_type || &type == &typed_bytes_type; }
+
+void append_with_length(std::string_view bytes, std::string& out) {
+  append_big_endian(out, static_cast<std::int32_t>(bytes.size()));
+  out += bytes;
+}
+
+void append_text(const WritableType& type, std::string_view field, std::string& out) {
+  if (&type == &text_type) {
+    out += text_payload(field);
+  } else if (holds_bytes(type)) {
+    out += field.substr(length_size);
+  } else {
+    append_as_java_text(type, field, out);
+  }
+}
+
+void append_raw(const WritableType& type, std::string_view field, std::string& out) {
+  append_with_length(holds_bytes(type) ? field.substr(length_size) : field, out);
+}
+
+/// The code of a type whose serialised form is its typed form too.
+std::optional<TypeCode> plain_code(const WritableType& type) {
+  if (&type == &bytes_type) return TypeCode::bytes;
+  if (&type == &boolean_type) return TypeCode::boolean;
+  if (&type == &int_type) return TypeCode::int32;
+  if (&type == &long_type) return TypeCode::int64;
+  if (&type == &float_type) return TypeCode::float32;
+  if (&type == &double_type) return TypeCode::float64;
+  return std::nullopt;
+}
+
+void append_typed(const WritableType& type, std::string_view field, std::string& out) {
+  const auto begin = [&](TypeCode code) -> std::string& { return out += static_cast<char>(code); };
+  const char* number = field.data();
+  if (&type == &typed_bytes_type) {
+    out += field.substr(length_size);
+  } else if (const auto code = plain_code(type)) {
+    begin(*code) += field;
+  } else if (&type == &text_type) {
+    append_with_length(with_valid_utf8(text_payload(field)), begin(TypeCode::string));
+  } else if (&type == &vint_type) {
+    append_big_endian(begin(TypeCode::int32), static_cast<std::int32_t>(read_whole_vint(number)));
+  } else if (&type == &vlong_type) {
+    append_big_endian(begin(TypeCode::int64), read_whole_vint(number));
+  } else {
+    std::string named;
+    append_with_length(type.class_name, named);
+    append_with_length(named.append(field), begin(TypeCode::writable));
+  }
+}
+
+}  // namespace
+
+void append_as_java_text(const WritableType& type, std::string_view field, std::string& out) {
+  if (&type == &text_type) {
+    out += with_valid_utf8(text_payload(field));
+  } else if (&type == &null_type) {
+    out += "(null)";
+  } else {
+    type.append_text(field, out);
+  }
+}
+
+RecordEncoder::RecordEncoder(EncoderOptions options, RecordTypes types)
+    : options_(std::move(options)),
+      types_(types),
+      sends_key_(options_.protocol != Protocol::text || !options_.ignores_key),
+      sends_value_(options_.protocol != Protocol::key_only_text) {
+  if (!sends_key_ || !sends_value_) options_.separator.clear();
+}
+
+void RecordEncoder::encode(std::span<const Record> records, ByteQueue& out) {
+  const bool is_text = options_.protocol == Protocol::text || options_.protocol == Protocol::key_only_text;
+  if (is_text && (!sends_key_ || types_.key == &text_type) && (!sends_value_ || types_.value == &text_type)) {
+    encode_texts(records, out);
+    return;
+  }
+  encoded_.clear();
+  for (const Record& record : records) encode_any(record);
+  out.append(encoded_);
+}
+
+/// Nearly every job sends Text as text, which needs one test for room in a batch and no conversion.
+void RecordEncoder::encode_texts(std::span<const Record> records, ByteQueue& out) const {
+  const std::string_view separator = options_.separator;
+  const bool sends_key = sends_key_;
+  const bool sends_value = sends_value_;
+  std::size_t most = 0;
+  for (const Record& record : records) most += record.key.size() + record.value.size() + separator.size() + 1;
+
+  char* const start = out.room(most).data();
+  char* at = start;
+  for (const Record record : records) {
+    if (sends_key) at = copy_bytes(at, text_payload(record.key));
+    for (const char byte : separator) *at++ = byte;
+    if (sends_value) at = copy_bytes(at, text_payload(record.value));
+    *at++ = '\n';
+  }
+  out.added(static_cast<std::size_t>(at - start));
+}
+
+void RecordEncoder::encode_any(const Record& record) {
+  if (options_.protocol == Protocol::raw_bytes || options_.protocol == Protocol::typed_bytes) {
+    const auto append = options_.protocol == Protocol::raw_bytes ? append_raw : append_typed;
+    append(*types_.key, record.key, encoded_);
+    append(*types_.value, record.value, encoded_);
+    return;
+  }
+  if (sends_key_) append_text(*types_.key, record.key, encoded_);
+  encoded_ += options_.separator;
+  if (sends_value_) append_text(*types_.value, record.value, encoded_);
+  encoded_ += '\n';
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,57 @@
+#include "task_runner/streaming/shipped_files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <map>
+
+#include "os/error.hpp"
+#include "task_runner/io/formats.hpp"
+#include "task_runner/streaming/command_words.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+ShippedFile parse_item(const std::string& item, bool is_archive) {
+  const auto mark = item.rfind('#');
+  auto source = item.substr(0, mark);
+  while (source.size() > 1 && source.ends_with('/')) source.pop_back();
+  const auto name = mark == std::string::npos ? source.substr(source.rfind('/') + 1) : item.substr(mark + 1);
+  return {.source = source, .name = url_decoded(name, '+'), .is_archive = is_archive};
+}
+
+}  // namespace
+
+std::vector<ShippedFile> shipped_files(const conf::Settings& settings) {
+  std::vector<ShippedFile> files;
+  std::map<std::string, std::size_t> places;
+  for (const bool is_archive : {false, true}) {
+    const std::string_view key = is_archive ? "mapreduce.job.cache.archives" : "mapreduce.job.cache.files";
+    for (const auto& item : settings.list(key)) {
+      auto file = parse_item(item, is_archive);
+      const auto& name = file.name;
+      if (name.empty() || name == "." || name == ".." || name.find('/') != std::string::npos) {
+        settings.refuse(key, fmt::format("{} needs a plain file name after a #", os::printable(item)));
+      }
+      const auto [place, is_new] = places.emplace(name, files.size());
+      if (is_new) {
+        files.push_back(std::move(file));
+      } else if (files[place->second] != file) {
+        settings.refuse(key, fmt::format("two files are named {}; give one another name, as in path#name",
+                                         os::printable(name)));
+      }
+    }
+  }
+  return files;
+}
+
+std::string local_source(const ShippedFile& file, const conf::Settings& settings) {
+  for (const auto& spelling : {file.source, url_decoded(file.source, '+')}) {
+    auto path = local_path(spelling, settings);
+    if (::access(path.c_str(), F_OK) == 0) return path;
+  }
+  throw os::BadSettings(fmt::format("the file {} of {} does not exist", os::printable(file.source),
+                                    file.is_archive ? "-archives" : "-files"));
+}
+
+}  // namespace faro::task_runner

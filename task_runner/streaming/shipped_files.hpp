@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "conf/settings.hpp"
+
+namespace faro::task_runner {
+
+/// One item of -files or -archives.
+struct ShippedFile {
+  /// A path or a URI, as the user gave it, without its #name.
+  std::string source;
+  /// What a task finds it under.
+  std::string name;
+  bool is_archive = false;
+
+  bool operator==(const ShippedFile&) const = default;
+};
+
+/// From mapreduce.job.cache.files and .archives. BadSettings for a name that is not a plain file name, or
+/// that two of them share.
+std::vector<ShippedFile> shipped_files(const conf::Settings& settings);
+
+/// The local path of its source, which may be percent-encoded. BadSettings if there is no such file.
+std::string local_source(const ShippedFile& file, const conf::Settings& settings);
+
+}  // namespace faro::task_runner

@@ -18,6 +18,8 @@ int run(State& state, std::string_view& in, std::span<char>& out, Call call) {
   state.next_out = reinterpret_cast<std::uint8_t*>(out.data());
   state.avail_out = static_cast<std::uint32_t>(out.size());
   const int result = call(&state);
+  // After damaged data, ISA-L's counts can lie outside the buffers.
+  if (result < 0) return result;
   in.remove_prefix(in.size() - state.avail_in);
   out = out.last(state.avail_out);
   return result;

@@ -127,6 +127,7 @@ void scan_limit_read(State& state) {
 void collect(State& state) {
   Collected collected;
   const std::string& text = input("sort");
+  collected.fill(text);
   measure(state, [&] { collected.fill(text); });
 }
 

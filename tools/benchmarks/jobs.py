@@ -88,6 +88,8 @@ class Job:
         self, *words: object, tuning: Settings | None = None, flags: list[str] = JVM_FLAGS
     ) -> Contender:
         """`words` are those of Peer.java."""
+        if not self.workspace.wants("Hadoop"):
+            return self.contender("Hadoop", "left out", [])
         cores = len(self.workspace.cores)
         settings = {f"mapreduce.local.{kind}.tasks.maximum": cores for kind in ("map", "reduce")}
         options = defines({**settings, **HADOOP_TUNING, **(tuning or {})})
@@ -110,6 +112,8 @@ class Job:
 
     def duckdb(self, columns: Sequence[str], query: str) -> Contender:
         """`query` reads the table `input`, whose columns are all text."""
+        if not self.workspace.wants("DuckDB"):
+            return self.contender("DuckDB", "left out", [])
         program = peers.duckdb(self.workspace)
         types = ", ".join(f"{column}: 'VARCHAR'" for column in columns)
         options = "delim='\\t', quote='', escape='', header=false, auto_detect=false"

@@ -17,7 +17,7 @@ from benchmarks import peers, results, rows, table
 from benchmarks.chart import chart
 from benchmarks.row import Row
 from benchmarks.turns import Schedule, measure
-from benchmarks.workspace import ROOT, BenchError, Workspace, output_of, say
+from benchmarks.workspace import ROOT, BenchError, Workspace, say
 
 QUICK_SCALE = 0.2
 
@@ -96,12 +96,12 @@ def prepare(options: argparse.Namespace) -> Workspace:
         seed=options.seed,
         quick=options.quick,
         may_build=not options.build,
+        without=tuple(options.without),
     )
     if workspace.may_build:
         say("building faro")
-        if options.stages and not Path("/usr/include/benchmark").exists():
-            peers.install("libbenchmark-dev")
-        output_of("cmake", "-S", ROOT, "--preset", "release")
+        peers.set_up("install_packages", *(["libbenchmark-dev"] if options.stages else []))
+        peers.set_up("configure", "release")
         workspace.program("faro")
     os.sched_setaffinity(0, workspace.cores)
     os.environ["LC_ALL"] = "C"
@@ -119,7 +119,6 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
         slow_turns=options.slow_turns,
         slow_after=(3 if options.quick else 60) if options.slow_after is None else options.slow_after,
         protocols=["hot", "cold"] if protocol == "both" else [protocol],
-        without=options.without,
     )
     complete = True
     for row in wanted:

@@ -4,6 +4,7 @@ import functools
 import importlib.util
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -11,21 +12,21 @@ from types import ModuleType
 from benchmarks.workspace import ROOT, BenchError, Workspace, output_of, say
 
 
-def install(*packages: str) -> None:
-    if not shutil.which("apt-get"):
-        raise BenchError(f"install what Debian calls {' and '.join(packages)}")
-    say(f"  installing {' '.join(packages)}")
-    apt = [*(["sudo"] if os.geteuid() else []), "env", "DEBIAN_FRONTEND=noninteractive", "apt-get"]
-    output_of(*apt, "update")
-    output_of(*apt, "install", "-y", "--no-install-recommends", *packages)
+def set_up(*words: str) -> None:
+    """Calls a function of tools/setup.sh."""
+    command = ["bash", "-ec", 'source tools/setup.sh; "$@"', "setup", *words]
+    if subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=False).returncode != 0:
+        raise BenchError(f"this step failed: {' '.join(words)}")
 
 
 def need(program: str, package: str | None = None) -> str:
     """The path of a program from a Debian package, which by default has the same name."""
     search = os.environ["PATH"] + ":/usr/sbin"
     if not shutil.which(program, path=search):
-        install(package or program)
-    return shutil.which(program, path=search) or program
+        set_up("install_packages", package or program)
+    if path := shutil.which(program, path=search):
+        return path
+    raise BenchError(f"{program} is not installed")
 
 
 @functools.cache
@@ -44,7 +45,7 @@ def duckdb(workspace: Workspace) -> Path:
     if not any(environment.glob(pattern)):
         say("  installing duckdb-cli")
         if not importlib.util.find_spec("ensurepip"):
-            install("python3-venv")
+            set_up("install_packages", "python3-venv")
         output_of(sys.executable, "-m", "venv", environment)
         output_of(environment / "bin/pip", "install", "duckdb-cli")
     program = next(environment.glob(pattern))

@@ -15,7 +15,6 @@ class Schedule:
     slow_turns: int  # The turns of a contender that has used `slow_after` seconds on a row.
     slow_after: float
     protocols: list[str]  # "hot", "cold" or both.
-    without: list[str]  # Contenders to leave out, by the start of their names.
 
 
 def take_turns(contenders: list[Contender], entries: list[Entry], protocol: str, schedule: Schedule) -> None:
@@ -50,12 +49,9 @@ def measure(row: Row, workspace: Workspace, schedule: Schedule) -> RowResult:
     say(f"{row.name}: {row.title} ({row.unit})")
     emptied(workspace.scratch)
     workspace.note = "" if workspace.scale == 1 else f"at {workspace.scale:g} of the size"
-    unwanted = tuple(name.lower() for name in schedule.without)
     try:
         with row.contenders(workspace) as everyone:
-            contenders = everyone[:1] + [
-                one for one in everyone[1:] if not one.name.lower().startswith(unwanted)
-            ]
+            contenders = everyone[:1] + [one for one in everyone[1:] if workspace.wants(one.name)]
             entries = [Entry(one.name, one.settings, row.targets.get(one.name)) for one in contenders]
             for protocol in schedule.protocols:
                 workspace.cold = protocol == "cold"

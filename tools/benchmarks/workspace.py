@@ -42,7 +42,12 @@ class Workspace:
     quick: bool = False
     cold: bool = False  # Whether the runs now being made are cold ones.
     may_build: bool = True
+    without: tuple[str, ...] = ()  # Peers to leave out, by the start of their names.
     note: str = ""  # What the current row wants published beside its title.
+
+    def wants(self, peer: str) -> bool:
+        """A peer that is not wanted is never run, so it need not be installed."""
+        return not peer.lower().startswith(tuple(name.lower() for name in self.without))
 
     @property
     def faro(self) -> Path:

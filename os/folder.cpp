@@ -19,15 +19,6 @@ constexpr std::string_view lock_name = ".lock";
 
 std::string lock_path(const std::string& folder) { return folder + "/" + std::string(lock_name); }
 
-/// For cleaning up, where a folder that cannot be read is passed over.
-std::vector<FolderEntry> list_if_possible(const std::string& path) {
-  try {
-    return list_folder(path);
-  } catch (const IoError&) {
-    return {};
-  }
-}
-
 bool is_named(const Descriptor& file, const std::string& path) {
   struct stat opened{};
   struct stat named{};
@@ -66,6 +57,14 @@ std::vector<FolderEntry> list_folder(const std::string& path) {
     status.st_mode = DTTOIF(entry->d_type);
     if (entry->d_type == DT_UNKNOWN) ::lstat((path + "/" + name).c_str(), &status);
     entries.push_back({name, S_ISDIR(status.st_mode), S_ISREG(status.st_mode)});
+  }
+}
+
+std::vector<FolderEntry> list_if_possible(const std::string& path) {
+  try {
+    return list_folder(path);
+  } catch (const IoError&) {
+    return {};
   }
 }
 

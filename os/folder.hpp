@@ -19,6 +19,9 @@ struct FolderEntry {
 
 std::vector<FolderEntry> list_folder(const std::string& path);
 
+/// For cleaning up, where a folder that cannot be read is passed over.
+std::vector<FolderEntry> list_if_possible(const std::string& path);
+
 /// Creates one folder. One that exists is an error.
 void make_folder(const std::string& path, mode_t mode = 0777);
 

@@ -36,7 +36,7 @@ std::vector<pid_t> children() {
   std::vector<pid_t> found;
   // Most often there is none, which this tells without reading all of /proc.
   if (siginfo_t ignored{}; ::waitid(P_ALL, 0, &ignored, WEXITED | WNOHANG | WNOWAIT) != 0) return found;
-  for (const FolderEntry& entry : list_folder("/proc")) {
+  for (const FolderEntry& entry : list_if_possible("/proc")) {
     if (std::isdigit(static_cast<unsigned char>(entry.name[0])) != 0 && parent_of(entry.name) == ::getpid()) {
       found.push_back(std::stoi(entry.name));
     }

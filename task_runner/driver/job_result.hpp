@@ -78,6 +78,12 @@ struct JobResult {
   std::string log_folder = {};
 };
 
+/// The counters of the attempts that succeeded, and Hadoop's job counters, which count all of them.
+Counters total_counters(const std::vector<AttemptRecord>& attempts);
+
+/// As in "map 3".
+std::string task_name(const shuffle_protocol::TaskAttemptId& attempt);
+
 /// Hears how a job goes, on the thread that runs it.
 class JobObserver {
  public:

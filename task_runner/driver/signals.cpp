@@ -2,7 +2,7 @@
 
 #include <sys/signalfd.h>
 
-#include "os/error.hpp"
+#include <cstring>
 
 namespace faro::task_runner {
 
@@ -28,6 +28,11 @@ Interrupts::~Interrupts() {
 int Interrupts::take() {
   signalfd_siginfo signal{};
   return ::read(descriptor(), &signal, sizeof signal) > 0 ? static_cast<int>(signal.ssi_signo) : 0;
+}
+
+void Interrupts::check() {
+  const int signal = take();
+  if (signal != 0) throw Interrupted(std::string("the job was interrupted by SIG") + ::sigabbrev_np(signal));
 }
 
 }  // namespace faro::task_runner

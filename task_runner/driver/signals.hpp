@@ -3,8 +3,15 @@
 #include <csignal>
 
 #include "os/descriptor.hpp"
+#include "os/error.hpp"
 
 namespace faro::task_runner {
+
+/// The user asked the job to stop.
+class Interrupted : public os::Error {
+ public:
+  using Error::Error;
+};
 
 /// While it lives, SIGINT, SIGTERM and SIGHUP do not end the process but wait to be taken. Threads inherit
 /// that, so create it before any is started. Under nohup, SIGHUP stays ignored.
@@ -20,6 +27,8 @@ class Interrupts {
   [[nodiscard]] int descriptor() const { return descriptor_.get(); }
   /// The number of a signal that has come, or 0.
   int take();
+  /// Throws Interrupted if one has.
+  void check();
 
  private:
   sigset_t earlier_mask_{};

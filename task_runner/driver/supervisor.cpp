@@ -1,0 +1,174 @@
+#include "task_runner/driver/supervisor.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "task_runner/driver/committer.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+using shuffle_protocol::TaskType;
+using Status = fetcher::MapEvent::Status;
+
+std::string describe_input(const MapInput& input) {
+  const FileSplit& first = input.front();
+  const std::string more = input.size() > 1 ? fmt::format(", and {} more", input.size() - 1) : "";
+  return fmt::format("{}, bytes {}-{}{}", os::printable(first.path), first.start, first.start + first.length,
+                     more);
+}
+
+}  // namespace
+
+Supervisor::Supervisor(Parts parts)
+    : parts_(std::move(parts)),
+      scheduler_(parts_.result.outline, scheduler_options(parts_.plan.settings)),
+      events_sent_(parts_.plan.resources.slots),
+      is_measured_(parts_.plan.maps.size()) {
+  for (std::size_t map = 0; map < parts_.plan.maps.size(); ++map) {
+    scheduler_.add_input(TaskType::map, map, size_of(parts_.plan.maps[map]));
+  }
+  parts_.result.partition_bytes.resize(parts_.plan.reduces);
+}
+
+void Supervisor::run() {
+  try {
+    run_to_end();
+  } catch (...) {
+    wind_up();
+    throw;
+  }
+  wind_up();
+}
+
+void Supervisor::run_to_end() {
+  // Timeouts and speculation need a look at the clock even while no worker speaks.
+  constexpr std::chrono::milliseconds tick(100);
+  for (;;) {
+    for (const Scheduler::Order& order : scheduler_.advance(Clock::now())) carry_out(order);
+    if (const AttemptRecord* const culprit = scheduler_.culprit())
+      throw os::Error(describe_failure(*culprit));
+    show_progress();
+    if (scheduler_.finished()) return;
+    tell_reduces();
+    std::vector<WorkerPool::Report> reports = parts_.workers.listen(parts_.interrupts.descriptor(), tick);
+    parts_.interrupts.check();
+    for (WorkerPool::Report& report : reports) hear(report.slot, std::move(report.message));
+  }
+}
+
+void Supervisor::wind_up() {
+  parts_.workers.kill_all();
+  scheduler_.stop(Clock::now());
+  parts_.result.attempts.assign(scheduler_.attempts().begin(), scheduler_.attempts().end());
+}
+
+void Supervisor::hear(std::size_t slot, Message message) {
+  if (scheduler_.running_in(slot) == nullptr) return;
+  if (auto* const heartbeat = std::get_if<Heartbeat>(&message)) {
+    scheduler_.on_status(slot, std::move(heartbeat->status), Clock::now());
+  } else if (const auto* const failure = std::get_if<FetchFailure>(&message)) {
+    scheduler_.on_output_lost(failure->map, failure->cause, Clock::now());
+  } else {
+    hear_end(slot, std::get<AttemptEnd>(std::move(message)));
+  }
+}
+
+void Supervisor::hear_end(std::size_t slot, AttemptEnd end) {
+  const shuffle_protocol::TaskAttemptId id = scheduler_.running_in(slot)->id;
+  const Clock::time_point now = Clock::now();
+  if (!end.status.counters.empty()) scheduler_.on_status(slot, std::move(end.status), now);
+  if (end.outcome != AttemptEnd::Outcome::succeeded) {
+    scheduler_.on_failed(slot, end.error, now);
+    if (end.outcome == AttemptEnd::Outcome::refused) throw os::BadSettings(end.error);
+    return;
+  }
+  if (id.type == TaskType::map && !is_measured_[id.task]) {
+    is_measured_[id.task] = true;
+    for (std::size_t partition = 0; partition < end.partition_bytes.size(); ++partition) {
+      parts_.result.partition_bytes.at(partition) += end.partition_bytes[partition];
+      scheduler_.add_input(TaskType::reduce, partition, end.partition_bytes[partition]);
+    }
+  }
+  scheduler_.on_succeeded(slot, now);
+}
+
+void Supervisor::carry_out(const Scheduler::Order& order) {
+  using Kind = Scheduler::Order::Kind;
+  const AttemptRecord& attempt = scheduler_.attempts()[order.attempt];
+  const bool is_map = attempt.id.type == TaskType::map;
+  switch (order.kind) {
+    case Kind::start:
+      events_sent_[attempt.slot] = 0;
+      parts_.workers.send(attempt.slot,
+                          Assignment{attempt.id, is_map ? parts_.plan.maps[attempt.id.task] : MapInput()});
+      break;
+    case Kind::commit:
+      commit(attempt);
+      break;
+    case Kind::abort:
+    case Kind::withdraw:
+      if (order.kind == Kind::abort) parts_.workers.kill(attempt.slot);
+      if (order.kind == Kind::withdraw) announce(attempt, Status::obsolete);
+      parts_.folders.discard(attempt.id);
+      if (attempt.state == AttemptRecord::State::failed) parts_.observer.on_attempt_failed(attempt);
+      break;
+    case Kind::give_up:
+      if (is_map) announce(attempt, Status::tip_failed);
+      parts_.result.warnings.push_back(fmt::format(
+          "the output lacks the records of a task, as mapreduce.{}.failures.maxpercent allows: {}",
+          is_map ? "map" : "reduce", describe_failure(attempt)));
+      break;
+  }
+}
+
+void Supervisor::commit(const AttemptRecord& attempt) {
+  const std::vector<std::string> replaced = commit_files(parts_.folders.output_of(attempt.id), parts_.output);
+  if (!replaced.empty()) {
+    parts_.result.warnings.push_back(
+        fmt::format("{} replaced the output file {}, which was already committed", task_name(attempt.id),
+                    os::printable(replaced.front())));
+  }
+  if (attempt.id.type == TaskType::map) announce(attempt, Status::succeeded);
+}
+
+void Supervisor::announce(const AttemptRecord& attempt, Status status) {
+  events_.push_back(
+      {.attempt = attempt.id,
+       .status = status,
+       .server = parts_.server,
+       .folder = parts_.folders.map_output_of(attempt.id),
+       .run_time = std::chrono::duration_cast<std::chrono::milliseconds>(attempt.end - attempt.start)});
+}
+
+void Supervisor::tell_reduces() {
+  for (std::size_t slot = 0; slot < events_sent_.size(); ++slot) {
+    const AttemptRecord* const attempt = scheduler_.running_in(slot);
+    if (attempt == nullptr || attempt->id.type != TaskType::reduce) continue;
+    const auto sent = static_cast<std::ptrdiff_t>(std::exchange(events_sent_[slot], events_.size()));
+    if (events_.begin() + sent != events_.end())
+      parts_.workers.send(slot, MapNews{{events_.begin() + sent, events_.end()}});
+  }
+}
+
+void Supervisor::show_progress() {
+  const auto whole_percent = [](double share) { return std::floor(share * 100) / 100; };
+  const JobProgress exact = scheduler_.progress();
+  const JobProgress progress{.map = whole_percent(exact.map), .reduce = whole_percent(exact.reduce)};
+  if (std::exchange(shown_, progress) != progress) parts_.observer.on_progress(progress);
+}
+
+std::string Supervisor::describe_failure(const AttemptRecord& last) const {
+  const auto failures = std::ranges::count_if(scheduler_.attempts(), [&](const AttemptRecord& attempt) {
+    return attempt.state == AttemptRecord::State::failed && attempt.id.type == last.id.type &&
+           attempt.id.task == last.id.task;
+  });
+  const bool is_map = last.id.type == TaskType::map;
+  return fmt::format("{} failed{}{}\n  {}", task_name(last.id),
+                     failures > 1 ? fmt::format(" {} times", failures) : "",
+                     is_map ? " (" + describe_input(parts_.plan.maps[last.id.task]) + ")" : "", last.error);
+}
+
+}  // namespace faro::task_runner

@@ -1,0 +1,171 @@
+#include "task_runner/driver/worker.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include "os/buffer.hpp"
+#include "os/error.hpp"
+#include "os/folder.hpp"
+#include "os/process_tree.hpp"
+#include "task_runner/driver/committer.hpp"
+#include "task_runner/driver/driver_link.hpp"
+#include "task_runner/io/formats.hpp"
+#include "task_runner/task/map_task.hpp"
+#include "task_runner/task/reduce_task.hpp"
+
+namespace faro::task_runner {
+namespace {
+
+using Outcome = AttemptEnd::Outcome;
+
+/// Of this process and of the children that it has reaped.
+std::uint64_t cpu_milliseconds() {
+  std::int64_t microseconds = 0;
+  for (const auto who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    ::getrusage(who, &usage);
+    for (const timeval time : {usage.ru_utime, usage.ru_stime})
+      microseconds += time.tv_sec * 1'000'000 + time.tv_usec;
+  }
+  return static_cast<std::uint64_t>(microseconds / 1000);
+}
+
+/// Runs `work`, and turns what it throws into an outcome.
+template <class Work>
+AttemptEnd outcome_of(Work work) {
+  try {
+    return work();
+  } catch (const os::BadSettings& error) {
+    return {.outcome = Outcome::refused, .error = error.what()};
+  } catch (const os::Error& error) {
+    return {.outcome = Outcome::failed, .error = error.what()};
+  } catch (const std::bad_alloc&) {
+    return {.outcome = Outcome::failed, .error = "its worker ran out of memory"};
+  } catch (const std::exception& error) {
+    return {.outcome = Outcome::failed, .error = os::printable(error.what())};
+  } catch (...) {
+    return {.outcome = Outcome::failed, .error = "the job threw something that is not a std::exception"};
+  }
+}
+
+/// Creates the folders that it can. The first is needed, since the map output goes to the same disk.
+std::vector<std::string> make_scratch(const std::vector<std::string>& folders) {
+  std::vector<std::string> made;
+  for (const std::string& folder : folders) {
+    try {
+      os::make_folder(folder);
+      made.push_back(folder);
+    } catch (const os::IoError&) {
+      if (made.empty()) throw;
+    }
+  }
+  return made;
+}
+
+JobRecipe recipe_for(const JobSetup& setup, const JobFinder& find_job) {
+  conf::Settings settings;
+  for (const conf::Entry& entry : setup.settings) settings.set(entry);
+  return make_recipe(find_job(setup.job_name, settings, setup.step), settings, setup.spill_key);
+}
+
+/// What a worker keeps from one attempt to the next.
+class Worker {
+ public:
+  Worker(const JobSetup& setup, const JobFinder& find_job, DriverLink& driver)
+      : setup_(setup),
+        driver_(driver),
+        recipe_(recipe_for(setup, find_job)),
+        files_(local_file_system({}, recipe_.settings)),
+        memory_(setup.memory) {}
+
+  AttemptEnd run(const Assignment& assignment) {
+    TaskStatus status({}, static_cast<std::size_t>(recipe_.settings.integer("mapreduce.job.counters.max")));
+    const std::uint64_t cpu_before = cpu_milliseconds();
+    driver_.watch(&status);
+    AttemptEnd end = outcome_of([&] { return attempt(assignment, status); });
+    driver_.watch(nullptr);
+    status.count("CPU_MILLISECONDS", cpu_milliseconds() - cpu_before);
+    end.status = status.snapshot();
+    return end;
+  }
+
+ private:
+  AttemptEnd attempt(const Assignment& assignment, TaskStatus& status) {
+    const shuffle_protocol::TaskAttemptId& id = assignment.attempt;
+    os::ScratchSpace scratch(make_scratch(setup_.folders.scratch_of(id)));
+    const std::string output = setup_.folders.output_of(id);
+    os::make_folder(output);
+    const TaskEnvironment environment{
+        .attempt = id,
+        .memory = memory_.bytes(),
+        .scratch = scratch,
+        .status = status,
+        .input = *files_,
+        .create_output =
+            [&](const std::string& name) {
+              return std::make_unique<os::File>(os::File::create(output + "/" + name));
+            },
+        .output_folder = output,
+        .log_folder = setup_.folders.logs_of(id)};
+
+    AttemptEnd end;
+    if (id.type == shuffle_protocol::TaskType::map) {
+      end.partition_bytes = run_map(environment, assignment.input);
+    } else {
+      run_reduce_task(
+          recipe_, environment,
+          {.job = id.job, .secret = setup_.shuffle_secret, .maps = setup_.maps, .events = driver_});
+    }
+    // Nothing that the attempt started may touch its output from here on.
+    os::kill_descendants();
+    for (const std::string& folder : scratch.folders()) os::remove_tree(folder);
+    if (recipe_.settings.flag("faro.output.sync")) sync_tree(output);
+    return end;
+  }
+
+  std::vector<std::uint64_t> run_map(const TaskEnvironment& environment, const MapInput& input) {
+    const std::string folder = setup_.folders.map_output_of(environment.attempt);
+    os::make_directories(folder);
+    std::vector<std::uint64_t> sizes;
+    for (const auto& partition : run_map_task(recipe_, environment, input, map_output_files(folder))) {
+      sizes.push_back(partition.raw_length);
+    }
+    return sizes;
+  }
+
+  const JobSetup& setup_;
+  DriverLink& driver_;
+  JobRecipe recipe_;
+  std::unique_ptr<FileSystem> files_;
+  os::Buffer memory_;
+};
+
+os::Descriptor take_socket() {
+  struct stat status{};
+  if (::fstat(worker_socket, &status) != 0 || !S_ISSOCK(status.st_mode)) {
+    throw os::BadSettings("a worker is started by a running job, not by hand");
+  }
+  ::fcntl(worker_socket, F_SETFD, FD_CLOEXEC);
+  return os::Descriptor(worker_socket);
+}
+
+}  // namespace
+
+void run_worker(const JobFinder& find_job) {
+  DriverLink driver(take_socket());
+  // Started as /proc/self/exe, it would be listed as "exe".
+  ::prctl(PR_SET_NAME, program_invocation_short_name);
+  os::adopt_orphans();
+  const auto setup = std::get<JobSetup>(driver.next_order());
+  std::optional<Worker> worker;
+  for (;;) {
+    const auto assignment = std::get<Assignment>(driver.next_order());
+    driver.send(outcome_of([&] {
+      if (!worker) worker.emplace(setup, find_job, driver);
+      return worker->run(assignment);
+    }));
+  }
+}
+
+}  // namespace faro::task_runner

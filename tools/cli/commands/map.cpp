@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include "os/buffer.hpp"
+#include "os/folder.hpp"
+#include "task_runner/driver/job_folders.hpp"
+#include "task_runner/driver/picks.hpp"
+#include "task_runner/io/formats.hpp"
+#include "task_runner/task/map_task.hpp"
+#include "tools/cli/job_command.hpp"
+#include "tools/cli/spill_key.hpp"
+
+namespace faro::cli {
+namespace {
+
+using namespace task_runner;
+using shuffle_protocol::TaskAttemptId;
+
+TaskAttemptId attempt_from(const Invocation& invocation) {
+  const std::string text = invocation.value("--attempt");
+  const auto attempt = TaskAttemptId::parse(text);
+  if (!attempt || attempt->type != shuffle_protocol::TaskType::map) {
+    throw os::BadSettings(fmt::format(
+        "--attempt {} is not the id of a map attempt, such as attempt_1700000000000_0001_m_000000_0",
+        os::printable(text)));
+  }
+  return *attempt;
+}
+
+std::string output_folder_from(const Invocation& invocation, const TaskAttemptId& attempt) {
+  const std::string user = invocation.value("--user");
+  if (!shuffle_protocol::is_plain_name(user)) {
+    throw os::BadSettings(fmt::format("--user '{}' is not a user's name", os::printable(user)));
+  }
+  return local_path(invocation.value("--local-dir"), invocation.settings) + "/" +
+         shuffle_protocol::map_output_folder(user, attempt);
+}
+
+FileSplit split_from(const Invocation& invocation) {
+  const std::string path = local_path(invocation.value("--input"), invocation.settings);
+  struct stat file{};
+  if (::stat(path.c_str(), &file) != 0)
+    throw os::BadSettings(os::IoError("read the input", path, errno).what());
+  if (!S_ISREG(file.st_mode))
+    throw os::BadSettings(fmt::format("the input {} is not a plain file", os::printable(path)));
+  const std::int64_t start = invocation.has("--start") ? invocation.integer("--start", 0, file.st_size) : 0;
+  const std::int64_t length =
+      invocation.has("--length") ? invocation.integer("--length", 0, INT64_MAX) : INT64_MAX;
+  return {.path = path,
+          .start = static_cast<std::uint64_t>(start),
+          .length = static_cast<std::uint64_t>(std::min(length, file.st_size - start))};
+}
+
+JobRecipe recipe_from(Invocation& invocation, const FileSplit& split, FileSystem& files) {
+  const JobDefinition& job = invocation.job(invocation.value("JOB"));
+  std::string spill_key = read_spill_key(invocation);
+  conf::Settings& settings = invocation.settings;
+  SettingsView view(settings);
+  if (job.configure) job.configure(view);
+  settings.pick("mapreduce.job.reduces", "1");
+  if (settings.integer("mapreduce.job.reduces") == 0) {
+    settings.refuse("mapreduce.job.reduces", "a map leaves an output to fetch only if the job has reduces");
+  }
+  prepare_maps(job, settings, {split}, files);
+  return make_recipe(job, settings, std::move(spill_key));
+}
+
+std::size_t memory_for(conf::Settings settings) {
+  settings.set({.key = "faro.slots", .value = "1", .source = "faro map"});
+  return pick_resources(settings, this_machine(), {}).memory;
+}
+
+/// Spills go beside the output, so that it takes only a rename. The index is what makes an output whole.
+os::LockedFolder claim_output(const std::string& folder) {
+  os::make_directories(folder);
+  auto spills = os::LockedFolder::claim(folder + "/.spills");
+  if (!spills || os::exists(map_output_files(folder).index)) {
+    throw os::BadSettings(fmt::format("the output {} already exists. Remove it, or name another attempt.",
+                                      os::printable(folder)));
+  }
+  return std::move(*spills);
+}
+
+int map(Invocation& invocation) {
+  const TaskAttemptId attempt = attempt_from(invocation);
+  const std::string folder = output_folder_from(invocation, attempt);
+  const FileSplit split = split_from(invocation);
+  const auto files = local_file_system({}, invocation.settings);
+  const JobRecipe recipe = recipe_from(invocation, split, *files);
+  const os::Buffer memory(memory_for(recipe.settings));
+  TaskStatus status({}, static_cast<std::size_t>(recipe.settings.integer("mapreduce.job.counters.max")));
+
+  const os::LockedFolder spills = claim_output(folder);
+  os::ScratchSpace scratch({spills.path()});
+  run_map_task(recipe,
+               {.attempt = attempt,
+                .memory = memory.bytes(),
+                .scratch = scratch,
+                .status = status,
+                .input = *files,
+                .create_output = {}},
+               {split}, map_output_files(folder));
+  report_counters(invocation, status.snapshot().counters);
+  return 0;
+}
+
+}  // namespace
+
+Command map_command() {
+  return {.name = "map",
+          .summary = "Run one map task, and leave its output where a shuffle server finds it.",
+          .details =
+              "mapreduce.job.reduces sets the number of partitions, which is otherwise 1. A job that "
+              "partitions by "
+              "key ranges needs a partition file here, so that all of its maps agree.",
+          .parameters =
+              {{.name = "JOB", .help = "The job's name.", .required = true},
+               {.name = "--input", .value_name = "FILE", .help = "The file to read.", .required = true},
+               {.name = "--attempt",
+                .value_name = "ID",
+                .help = "As in attempt_1700000000000_0001_m_000000_0.",
+                .required = true},
+               {.name = "--local-dir",
+                .value_name = "DIR",
+                .help = "A NodeManager's local dir.",
+                .required = true},
+               {.name = "--user", .value_name = "USER", .help = "Whose job it is.", .required = true},
+               {.name = "--start", .value_name = "N", .help = "The split's first byte. The default is 0."},
+               {.name = "--length",
+                .value_name = "N",
+                .help = "The split's length. The default is the rest of the file."},
+               counters_parameter(),
+               spill_key_parameter()},
+          .run = map};
+}
+
+}  // namespace faro::cli

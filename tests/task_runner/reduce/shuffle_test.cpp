@@ -79,7 +79,7 @@ class Shuffle : public testing::Test {
   }
 
   void post_maps(std::uint32_t maps, std::size_t count) {
-    for (std::uint32_t task = 0; task < maps; ++task) master_.post(write_map({.task = task}, count));
+    for (std::uint32_t task = 0; task < maps; ++task) master_.post(write_map({.job = {}, .task = task}, count));
   }
 
   Records run(std::size_t maps, std::size_t memory_size) {
@@ -139,8 +139,8 @@ TEST_F(Shuffle, DataThatJustFitsNeverTouchesTheDisk) {
 TEST_F(Shuffle, AJobWithNoMapsGivesNoRecords) { EXPECT_EQ(run(0, 100), Records()); }
 
 TEST_F(Shuffle, OnlyRecordsThatComeBackFromDiskCountAsSpilled) {
-  master_.post(write_map({.task = 0}, 10));
-  master_.post(write_map({.task = 1}, 500));
+  master_.post(write_map({.job = {}, .task = 0}, 10));
+  master_.post(write_map({.job = {}, .task = 1}, 500));
   EXPECT_EQ(run(2, 1000), expected());
   EXPECT_EQ(counter("SPILLED_RECORDS"), 500);
 }
@@ -167,7 +167,7 @@ TEST_F(Shuffle, EveryKindOfMergeKeepsEveryRecord) {
                   .spill_key = std::string(16, 'k')};
   options_.memory.merges_in_memory = true;
   for (std::uint32_t task = 0; task < 120; ++task)
-    master_.post(write_map({.task = task}, task % 40 == 7 ? 900 : task % 50));
+    master_.post(write_map({.job = {}, .task = task}, task % 40 == 7 ? 900 : task % 50));
   EXPECT_EQ(run(120, 6000), expected());
   EXPECT_LE(files_in_last_pass_, 3U);
   EXPECT_GT(status_.snapshot().spills, 5U);
@@ -186,11 +186,11 @@ TEST_F(Shuffle, TheCombinerRunsWhenMemoryIsMergedToDisk) {
 
 TEST_F(Shuffle, ALostOutputIsReportedAndItsNextAttemptIsUsed) {
   post_maps(2, 10);
-  master_.post({.attempt = {.task = 2}, .server = "host0", .folder = maps_ / "gone"});
-  master_.post({.attempt = {.task = 3}, .status = MapEvent::Status::tip_failed});
-  const MapEvent again = write_map({.task = 2, .attempt = 1}, 10);
+  master_.post({.attempt = {.job = {}, .task = 2}, .server = "host0", .folder = maps_ / "gone"});
+  master_.post({.attempt = {.job = {}, .task = 3}, .status = MapEvent::Status::tip_failed});
+  const MapEvent again = write_map({.job = {}, .task = 2, .attempt = 1}, 10);
   master_.on_report = [&](const TaskAttemptId& map, const std::string& cause) {
-    EXPECT_EQ(map, TaskAttemptId{.task = 2});
+    EXPECT_EQ(map, (TaskAttemptId{.job = {}, .task = 2}));
     EXPECT_NE(cause.find("gone/file.out.index: No such file"), std::string::npos) << cause;
     master_.post({.attempt = map, .status = MapEvent::Status::obsolete});
     master_.post(again);

@@ -97,7 +97,7 @@ class Simulation {
 
   /// What the ApplicationMaster does.
   void run_map(std::uint32_t task) {
-    const TaskAttemptId id{.task = task, .attempt = maps_[task].attempts++};
+    const TaskAttemptId id{.job = {}, .task = task, .attempt = maps_[task].attempts++};
     if (below(50) == 0) {
       maps_[task].failed = true;
       return scheduler_.on_event({.attempt = id, .status = Status::tip_failed});

@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include "os/buffer.hpp"
+#include "os/error.hpp"
+#include "os/file.hpp"
+#include "task_runner/driver/committer.hpp"
+#include "task_runner/io/formats.hpp"
+#include "task_runner/reduce/shuffle_options.hpp"
+#include "task_runner/task/reduce_task.hpp"
+#include "tools/cli/job_command.hpp"
+#include "tools/cli/lone_task.hpp"
+#include "tools/cli/partition_request.hpp"
+
+namespace faro::cli {
+namespace {
+
+/// Refuses the partition's part file, whatever its suffix.
+void require_no_part(const std::string& output, const std::string& number) {
+  for (const os::FolderEntry& entry : os::list_folder(output)) {
+    if (entry.name.starts_with("part-") && entry.name.substr(0, entry.name.find('.')).ends_with("-" + number)) {
+      throw os::BadSettings(fmt::format("{} already exists. Remove it, or name another folder.",
+                                        os::printable(output + "/" + entry.name)));
+    }
+  }
+}
+
+/// The hidden folder in which one partition's files are written, beside those of the others.
+os::LockedFolder claim_stage(const std::string& output, std::uint32_t partition) {
+  const std::string number = fmt::format("{:05}", partition);
+  try {
+    os::make_directories(output);
+    auto stage = os::LockedFolder::claim(fmt::format("{}/.part-{}.faro-staging", output, number));
+    if (!stage) {
+      throw os::BadSettings(
+          fmt::format("another reduce is writing partition {} of {}", partition, os::printable(output)));
+    }
+    require_no_part(output, number);
+    return std::move(*stage);
+  } catch (const os::IoError& error) {
+    if (error.code() != std::errc::not_a_directory && error.code() != std::errc::file_exists) throw;
+    throw os::BadSettings(error.what());
+  }
+}
+
+int reduce(Invocation& invocation) {
+  const JobDefinition& job = invocation.job(invocation.value("JOB"));
+  PartitionRequest request(invocation);
+  if (task_runner::SettingsView view(invocation.settings); job.configure) job.configure(view);
+  const task_runner::JobRecipe recipe = task_runner::make_recipe(job, invocation.settings, request.spill_key());
+  const conf::Settings& settings = recipe.settings;
+  task_runner::shuffle_options(settings);
+  const bool syncs = settings.flag("faro.output.sync");
+  const std::string output = task_runner::local_path(invocation.value("OUTPUT"), settings);
+  const os::Buffer memory(shuffle_memory(settings));
+
+  LoneTask task(settings);
+  const os::LockedFolder stage = claim_stage(output, request.partition());
+  const std::string files = stage.path() + "/files";
+  os::make_folder(files);
+  const fetcher::ShuffleInput input = request.input();
+  const auto local_files = task_runner::local_file_system({}, settings);
+  const auto create = [&](const std::string& name) { return std::make_unique<os::File>(os::File::create(files + "/" + name)); };
+  task_runner::run_reduce_task(
+      recipe,
+      {.attempt = {.job = input.job, .type = shuffle_protocol::TaskType::reduce, .task = request.partition()},
+       .memory = memory.bytes(),
+       .scratch = task.scratch(),
+       .status = task.status(),
+       .input = *local_files,
+       .create_output = create,
+       .output_folder = files},
+      input);
+  if (syncs) task_runner::sync_tree(files);
+  // The counters go first, so that a failure to write them leaves no part.
+  report_counters(invocation, task.status().snapshot().counters);
+  task.status().keep_alive();
+  task_runner::commit_files(files, output);
+  if (syncs) os::sync_directory(output);
+  return 0;
+}
+
+}  // namespace
+
+Command reduce_command() {
+  Command command{.name = "reduce",
+                  .summary = "Run one reduce task of a job, against any shuffle servers.",
+                  .details =
+                      "It writes OUTPUT/part-r-NNNNN, whole or not at all. Other partitions may share OUTPUT, so it "
+                      "refuses only its own part, and writes no _SUCCESS.",
+                  .parameters = {{.name = "JOB", .help = "The job, as for faro run.", .required = true},
+                                 {.name = "OUTPUT", .help = "The folder for the part file.", .required = true}},
+                  .run = reduce};
+  for (Parameter& parameter : partition_parameters()) command.parameters.push_back(std::move(parameter));
+  command.parameters.push_back(counters_parameter());
+  return command;
+}
+
+}  // namespace faro::cli

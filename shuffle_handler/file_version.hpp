@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string>
 
 #include "os/file.hpp"
 
 namespace faro::shuffle_handler {
 
-/// Tells one state of an open file from another. Writing, renaming, replacing or deleting the file changes
+/// Tells one state of a file from another. Writing, renaming, replacing or deleting the file changes
 /// it.
 struct FileVersion {
   struct Content {
@@ -25,6 +27,8 @@ struct FileVersion {
 
   /// Asks the kernel's memory, and never waits for a disk.
   static FileVersion of(const os::File& file);
+  /// Empty if there is no such file.
+  static std::optional<FileVersion> at(const std::string& path);
   bool operator==(const FileVersion&) const = default;
 };
 

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <condition_variable>
+#include <future>
 
+#include "os/error.hpp"
+#include "os/log.hpp"
 #include "shuffle_handler/connection.hpp"
 #include "shuffle_handler/listener.hpp"
 #include "shuffle_handler/server_thread.hpp"
@@ -73,6 +76,22 @@ Server::~Server() = default;
 const Endpoint& Server::endpoint() const { return parts_->endpoint; }
 
 ServerState& Server::state() { return parts_->state; }
+
+void Server::check_local_dirs() {
+  std::vector<std::future<void>> checks;
+  for (Disk& disk : state().disks) {
+    auto check = std::make_shared<std::packaged_task<void()>>([&disk] {
+      if (::access((disk.root() + "/.").c_str(), X_OK) == 0) return;
+      const int reason = errno;
+      disk.count_error();
+      os::log(os::LogLevel::warning, os::IoError("read the local dir", disk.root(), reason).what());
+    });
+    checks.push_back(check->get_future());
+    disk.post([check] { (*check)(); });
+  }
+  const Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
+  for (const std::future<void>& check : checks) check.wait_until(deadline);
+}
 
 void Server::start_draining() {
   parts_->state.is_draining = true;

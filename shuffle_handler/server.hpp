@@ -18,6 +18,8 @@ class Server {
   [[nodiscard]] const Endpoint& endpoint() const;
   [[nodiscard]] ServerState& state();
 
+  /// Logs each local dir that cannot be read. It waits only a moment for one that hangs.
+  void check_local_dirs();
   /// Stops listening and closes idle connections. The others close when their replies are sent.
   void start_draining();
   /// No connection is left, and no disk is at work.

@@ -8,7 +8,6 @@
 
 #include "conf/settings.hpp"
 #include "shuffle_protocol/request.hpp"
-#include "shuffle_protocol/signer.hpp"
 #include "shuffle_protocol/tls.hpp"
 
 namespace faro::shuffle_handler {
@@ -60,8 +59,8 @@ struct ServerOptions {
   /// A path. Empty for none.
   std::string access_log = {};
 
-  /// Reads mapreduce.shuffle.* or tez.shuffle.*, as the dialect asks, and faro.shuffle.*.
-  static ServerOptions read(const conf::Settings& settings, shuffle_protocol::Dialect dialect);
+  /// Reads faro.shuffle.*, and mapreduce.shuffle.* or tez.shuffle.* as the dialect asks.
+  static ServerOptions read(const conf::Settings& settings, std::size_t cores);
 };
 
 }  // namespace faro::shuffle_handler

@@ -1,0 +1,7 @@
+import pytest
+from support.node import Node
+
+
+@pytest.fixture
+def node(tmp_path):
+    return Node(tmp_path)

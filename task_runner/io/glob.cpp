@@ -74,7 +74,11 @@ std::vector<std::string> expand_braces(std::string_view pattern) {
 NamePattern::NamePattern(std::string_view pattern) {
   const std::u32string text = code_points(pattern);
   std::size_t at = 0;
-  const auto take_if = [&](char32_t wanted) { return at < text.size() && text[at] == wanted && ++at > 0; };
+  const auto take_if = [&](char32_t wanted) {
+    const bool is_next = at < text.size() && text[at] == wanted;
+    if (is_next) ++at;
+    return is_next;
+  };
   const auto take_character = [&] {
     take_if('\\');
     if (at == text.size()) refuse(pattern, "ends inside [ ] or after a backslash");

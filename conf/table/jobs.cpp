@@ -69,6 +69,8 @@ constexpr auto settings = std::to_array<Setting>({
      .fallback = "true",
      .aliases = "mapred.reduce.tasks.speculative.execution",
      .help = "The same for a reduce."},
+    number("mapreduce.job.counters.max", "120", 0, most, "mapreduce.job.counters.limit",
+           "The most counters of its own that a task may have."),
     number("mapreduce.task.timeout", "600000", -most, 1e12, "mapred.task.timeout",
            "An attempt that makes no progress for this many milliseconds fails. 0 or less means no limit."),
 });

@@ -74,12 +74,13 @@ Resources pick_resources(const conf::Settings& settings, const Machine& machine,
   // Slots that were only picked give way to a buffer that was asked for.
   const std::uint64_t least = std::max(smallest_shared_pool, slots_are_set ? 0 : std::min(requested, budget));
   const std::size_t slots = std::clamp<std::size_t>(budget / (worker_overhead + least), 1, wanted);
-  const std::uint64_t share = budget / slots - worker_overhead;
+  const std::uint64_t index_cache = std::min(budget / 32, 32 * mib);
+  const std::uint64_t share = (budget - index_cache) / slots - worker_overhead;
   // A job that folds, or whose reduces are not picked, may need more than is usual, and the user has allowed
   // it.
   const std::uint64_t pool =
       settings.is_set("faro.memory") ? share : std::max(usual_pool(work, slots), requested);
-  return {.slots = slots, .memory = std::min(pool, share) / mib * mib};
+  return {.slots = slots, .memory = std::min(pool, share) / mib * mib, .index_cache = index_cache};
 }
 
 std::size_t pick_maps(const Workload& work, std::size_t slots, std::uint64_t sort_buffer) {

@@ -26,6 +26,8 @@ struct Resources {
   std::size_t slots = 1;
   /// The pool of each worker.
   std::uint64_t memory = 0;
+  /// For the embedded server.
+  std::uint64_t index_cache = 0;
 };
 
 /// Keeps all of the job's processes within faro.memory. BadSettings if that is too small for one worker.

@@ -175,7 +175,8 @@ class Chain {
           .job = result.outline.id,
           .user = std::string(JobFolders::user),
           .secret = setup.shuffle_secret,
-          .threads = (plan.resources.slots + 1) / slots_per_server_thread});
+          .threads = (plan.resources.slots + 1) / slots_per_server_thread,
+          .cache_bytes = plan.resources.index_cache});
     }
     Supervisor({.plan = plan,
                 .folders = setup.folders,

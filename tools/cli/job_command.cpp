@@ -53,7 +53,7 @@ Parameter report_parameter() {
 
 JobDefinition find_job(const Invocation& invocation, const std::string& name, const conf::Settings& settings,
                        std::size_t step) {
-  if (name == "streaming") return task_runner::streaming_job(settings);
+  if (name == task_runner::streaming_job_name) return task_runner::streaming_job(settings);
   const JobDefinition* job = &invocation.job(name);
   for (; step > 0; --step) {
     job = job->then.get();

@@ -7,6 +7,7 @@
 #include "task_runner/io/formats.hpp"
 #include "task_runner/task/map_task.hpp"
 #include "tools/cli/job_command.hpp"
+#include "tools/cli/lone_task.hpp"
 #include "tools/cli/spill_key.hpp"
 
 namespace faro::cli {
@@ -69,15 +70,20 @@ std::size_t memory_for(conf::Settings settings) {
   return pick_resources(settings, this_machine(), {}).memory;
 }
 
-/// Spills go beside the output, so that it takes only a rename. The index is what makes an output whole.
-os::LockedFolder claim_output(const std::string& folder) {
-  os::make_directories(folder);
-  auto spills = os::LockedFolder::claim(folder + "/.spills");
-  if (!spills || os::exists(map_output_files(folder).index)) {
+/// The index is what makes an output whole, so a folder without one may be used again.
+void make_output_folder(const std::string& folder) {
+  if (os::exists(map_output_files(folder).index)) {
     throw os::BadSettings(fmt::format("the output {} already exists. Remove it, or name another attempt.",
                                       os::printable(folder)));
   }
-  return std::move(*spills);
+  os::make_directories(folder);
+}
+
+/// By default spills go beside the output, so that the last takes only a rename.
+conf::Settings with_scratch_in(const std::string& folder, conf::Settings settings) {
+  const bool fits_a_list = folder.find_first_of(",$") == std::string::npos;
+  if (fits_a_list) settings.pick("mapreduce.cluster.local.dir", folder);
+  return settings;
 }
 
 int map(Invocation& invocation) {
@@ -87,19 +93,18 @@ int map(Invocation& invocation) {
   const auto files = local_file_system({}, invocation.settings);
   const JobRecipe recipe = recipe_from(invocation, split, *files);
   const os::Buffer memory(memory_for(recipe.settings));
-  TaskStatus status({}, static_cast<std::size_t>(recipe.settings.integer("mapreduce.job.counters.max")));
 
-  const os::LockedFolder spills = claim_output(folder);
-  os::ScratchSpace scratch({spills.path()});
+  make_output_folder(folder);
+  LoneTask task(with_scratch_in(folder, recipe.settings));
   run_map_task(recipe,
                {.attempt = attempt,
                 .memory = memory.bytes(),
-                .scratch = scratch,
-                .status = status,
+                .scratch = task.scratch(),
+                .status = task.status(),
                 .input = *files,
                 .create_output = {}},
                {split}, map_output_files(folder));
-  report_counters(invocation, status.snapshot().counters);
+  report_counters(invocation, task.status().snapshot().counters);
   return 0;
 }
 

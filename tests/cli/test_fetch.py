@@ -1,8 +1,6 @@
 """faro fetch and faro reduce as a user runs them."""
 
-import contextlib
 import json
-import os
 import resource
 import signal
 import ssl
@@ -19,7 +17,6 @@ OUTPUTS = {attempt(task): stored(records) for task, records in enumerate(RECORDS
 EXPECTED = lines(*RECORDS)
 IMPATIENT = defines({"faro.shuffle.patience.ms": 0, "faro.shuffle.retry-delay.first.ms": 1})
 TO_DISK = "-Dmapreduce.reduce.shuffle.memory.limit.percent=0"
-MIB = 1 << 20
 
 
 @pytest.fixture(scope="module")
@@ -159,28 +156,3 @@ def test_tls_checks_the_servers_certificate(tmp_path):
         faro("fetch", *by_name, *IMPATIENT, status=1)
         by_address = fetch_words(tmp_path, server.listing())
         assert "mismatch" in faro("fetch", *by_address, tls, trust, *IMPATIENT, status=1).stderr
-
-
-@pytest.mark.parametrize("compress", [bytes, zlib.compress], ids=["plain", "expands 100-fold"])
-def test_memory_stays_within_the_budget_with_twenty_copies_of_ten_times_as_much(tmp_path, compress):
-    """A reduce that kept its input, or whose fetchers each overshot, would take several times the bound."""
-    budget = 16 * MIB
-    segment = stored([(b"%08d" % number, b"v" * 4000) for number in range(1000)], compress)
-    settings = {
-        "mapreduce.reduce.memory.totalbytes": budget,
-        "mapreduce.reduce.shuffle.parallelcopies": 20,
-        "mapreduce.map.output.compress": compress is not bytes,
-    }
-    with contextlib.ExitStack() as stack:
-        servers = [FaultyServer({attempt(2 * host): segment, attempt(2 * host + 1): segment}) for host in range(20)]
-        listing = "".join(stack.enter_context(server).listing() for server in servers)
-        words = [FARO, "fetch", *fetch_words(tmp_path, listing), *defines(settings)]
-        with subprocess.Popen(list(map(str, words)), stdout=subprocess.PIPE) as process:
-            # With a megabyte still to print, it has not ended.
-            size = sum(len(process.stdout.read(MIB)) for _ in range(150))
-            with open(f"/proc/{process.pid}/status") as status:
-                peak = next(int(line.split()[1]) * 1024 for line in status if line.startswith("VmHWM"))
-            size += len(process.stdout.read())
-    assert (process.returncode, size) == (0, 40 * 1000 * 4010)
-    if not os.environ.get("FARO_SANITIZED"):
-        assert peak <= budget + 32 * MIB

@@ -20,6 +20,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 install(TARGETS faro COMPONENT Runtime)
+include("${CMAKE_CURRENT_LIST_DIR}/command_line.cmake")
 if(FARO_STATIC)
   install(DIRECTORY "$<TARGET_FILE_DIR:faro>/faro-libraries" TYPE BIN COMPONENT Runtime)
 endif()

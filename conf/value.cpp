@@ -12,7 +12,7 @@ namespace {
 
 template <class Number, class... Base>
 std::optional<Number> parse_whole(std::string_view text, Base... base) {
-  if (text.starts_with('+')) text.remove_prefix(1);
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number number{};
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number, base...);

@@ -1,5 +1,10 @@
 #include <fmt/core.h>
+#include <yaml-cpp/emitterstyle.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <sstream>
 
 #include "conf/settings_file.hpp"
 #include "conf/text.hpp"
@@ -65,12 +70,47 @@ class YamlReader {
   std::size_t size_ = 0;
 };
 
+struct IgnoredEvents final : YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  using Anchor = YAML::anchor_t;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(Mark /*mark*/) override {}
+  void OnDocumentEnd() override {}
+  void OnNull(Mark /*mark*/, Anchor /*anchor*/) override {}
+  void OnAlias(Mark /*mark*/, Anchor /*anchor*/) override {}
+  void OnScalar(Mark /*mark*/, Text /*tag*/, Anchor /*anchor*/, Text /*value*/) override {}
+  void OnSequenceStart(Mark /*mark*/, Text /*tag*/, Anchor /*anchor*/, Style /*style*/) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark /*mark*/, Text /*tag*/, Anchor /*anchor*/, Style /*style*/) override {}
+  void OnMapEnd() override {}
+};
+
+/// At a stray comma, yaml-cpp finds empty documents without end, and LoadAll() would keep them all.
+void require_end(const std::string& text, const std::string& path) {
+  constexpr int most_documents = 100;
+  std::istringstream stream{text};
+  YAML::Parser parser{stream};
+  IgnoredEvents events;
+  for (int count = 0; count <= most_documents; ++count) {
+    if (!parser.HandleNextDocument(events)) return;
+  }
+  throw os::BadSettings(fmt::format("{}: bad YAML: a stray comma, or over {} documents", path, most_documents));
+}
+
 }  // namespace
 
 std::vector<Entry> parse_yaml(const std::string& bytes, const std::string& path) {
+  // yaml-cpp takes a lone CR for text.
+  auto text = bytes;
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   YamlReader reader{path};
   try {
-    if (const auto document = YAML::Load(bytes); !document.IsNull()) reader.read_map(document, "", 0);
+    require_end(text, path);
+    for (const auto& document : YAML::LoadAll(text)) {
+      if (!document.IsNull()) reader.read_map(document, "", 0);
+    }
   } catch (const YAML::Exception& error) {
     throw os::BadSettings(
         fmt::format("{}: bad YAML: {}", reader.place(error.mark), os::printable(error.msg)));

@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "os/error.hpp"
+#include "os/file.hpp"
+#include "tools/cli/hadoop_fs.hpp"
+#include "tools/cli/hadoop_jar.hpp"
+#include "tools/cli/help.hpp"
+
+namespace faro::cli {
+
+Command hadoop_command();
+
+namespace {
+
+/// The release whose Streaming the interop tests compare faro with.
+constexpr std::string_view hadoop_version = "3.4.2";
+
+std::string variable(const char* name) {
+  const char* const value = ::secure_getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// Creates the folder that stands for hdfs:///, and returns it.
+std::string make_hdfs_root() {
+  auto root = variable("FARO_HDFS_ROOT");
+  if (root.empty()) {
+    const auto data = variable("XDG_DATA_HOME");
+    const auto home = variable("HOME");
+    if (data.empty() && home.empty()) throw os::BadSettings("set FARO_HDFS_ROOT to a folder for hdfs:///");
+    root = (data.empty() ? home + "/.local/share" : data) + "/faro/hdfs";
+  }
+  os::make_directories(root);
+  return root;
+}
+
+int run_hadoop(Invocation& invocation) {
+  const std::span<const std::string> words = invocation.words;
+  const std::string verb = words.empty() ? "" : words.front();
+  if (verb == "version") {
+    fmt::print("Hadoop {}\nThis is faro {}, which takes Hadoop Streaming's commands.\n", hadoop_version, FARO_VERSION);
+    return 0;
+  }
+  if (verb == "fs" || verb == "dfs") return run_hadoop_fs(words.subspan(1), make_hdfs_root());
+  if (verb == "jar") {
+    invocation.settings.pick("faro.hdfs.root", make_hdfs_root(), "faro-hadoop");
+    return run_hadoop_jar(words.subspan(1), invocation);
+  }
+  const bool asked = verb == "--help" || verb == "-h";
+  fmt::print(asked ? stdout : stderr, "{}", help_text(hadoop_command(), "faro hadoop"));
+  return asked ? 0 : 1;
+}
+
+}  // namespace
+
+Command hadoop_command() {
+  return {.name = "hadoop",
+          .summary = "Stand in for the hadoop program, for mrjob and scripts. Also installed as faro-hadoop.",
+          .details = "It has Hadoop's log lines and exit codes. Settings go after the jar.\n"
+                     "Paths are local, and hdfs:/// is the folder $FARO_HDFS_ROOT, by default ~/.local/share/faro/hdfs.\n"
+                     "For example:\n"
+                     "  faro-hadoop fs -put words.txt hdfs:///\n"
+                     "  faro-hadoop jar hadoop-streaming.jar -input hdfs:///words.txt -output hdfs:///out -mapper cat",
+          .parameters = {{.name = "VERB", .help = "What to do.", .required = true, .choices = {"version", "jar", "fs"}},
+                         {.name = "WORD", .help = "Its arguments, as Hadoop takes them.", .repeatable = true}},
+          .parses_own_words = true,
+          .run = run_hadoop};
+}
+
+}  // namespace faro::cli

@@ -23,6 +23,9 @@ Section task_section() {
       {.name = "mapreduce.map.input.length",
        .aliases = "map.input.length",
        .help = "The length of its split."},
+      {.name = "mapreduce.job.local.dir",
+       .aliases = "job.local.dir",
+       .help = "A scratch folder that the attempts of a job share."},
       {.name = "faro.task.log.dir", .help = "Where the attempt may keep logs."},
       {.name = "faro.task.scratch.dir", .help = "A private folder that is removed when the attempt ends."},
   });

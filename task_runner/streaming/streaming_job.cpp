@@ -9,6 +9,7 @@
 
 #include "conf/text.hpp"
 #include "index_format/class_name.hpp"
+#include "index_format/writables.hpp"
 #include "os/error.hpp"
 #include "task_runner/streaming/aggregate.hpp"
 #include "task_runner/streaming/batch_writer.hpp"
@@ -159,6 +160,10 @@ JobDefinition::ReduceStage combine_stage(const conf::Settings& settings) {
 void refuse_what_needs_java(const conf::Settings& settings) {
   for (const auto* const key : {"mapreduce.map.skip.maxrecords", "mapreduce.reduce.skip.maxgroups"}) {
     if (settings.integer(key) > 0) settings.refuse(key, "faro does not support skipping bad records");
+  }
+  // A job with one reduce never makes its partitioner, and would not notice an unknown one.
+  if (!index_format::wants_total_order(settings)) {
+    index_format::partitioner_from(settings, index_format::text_type, 2);
   }
   constexpr std::string_view resolver = "stream.io.identifier.resolver.class";
   if (settings.is_set(resolver) &&

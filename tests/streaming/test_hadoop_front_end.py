@@ -46,11 +46,16 @@ def test_files_go_in_are_listed_and_come_out(root):
     hadoop("fs -touchz hdfs:///a/empty")
     assert (root / "a/b/text").read_text() == TEXT
     lines = hadoop("fs -ls -R hdfs:///a").stdout.decode().splitlines()
-    rows = [re.fullmatch(r"(.)\S{9} .* (\d+) \d{4}-\d\d-\d\d \d\d:\d\d (.*)", line).groups() for line in lines]
+    rows = [
+        re.fullmatch(r"(.)\S{9} .* (\d+) \d{4}-\d\d-\d\d \d\d:\d\d (.*)", line).groups() for line in lines
+    ]
     size = str(len(TEXT))
     assert rows == [("d", "0", "hdfs:///a/b"), ("-", size, "hdfs:///a/b/text"), ("-", "0", "hdfs:///a/empty")]
     assert hadoop("fs -ls hdfs:///a").stdout.startswith(b"Found 2 items\n")
-    assert hadoop("fs -du hdfs://node:8020/*/b").stdout.split()[::2] == [size.encode(), b"hdfs://node:8020/a/b/text"]
+    assert hadoop("fs -du hdfs://node:8020/*/b").stdout.split()[::2] == [
+        size.encode(),
+        b"hdfs://node:8020/a/b/text",
+    ]
     assert hadoop("fs -cat hdfs:///a/{b,c}/t* text").stdout.decode() == TEXT * 2
     hadoop("fs -get hdfs:///a copy")
     assert Path("copy/b/text").read_text() == TEXT
@@ -95,7 +100,7 @@ def test_a_job_logs_as_hadoop_does(root):
         ("-input text", 1),
         ("-input text -output out -mapper false", 1),
         ("-input text -output out -files none", 2),
-        ("-input text -output out -partitioner com.example.Parts", 3),
+        ("-input text -output out -inputformat com.example.Avro", 3),
         ("-input text -output hdfs:///", 4),
         ("-input none -output out", 5),
     ],
@@ -114,7 +119,9 @@ def mrjob(example, *words, status=0):
 
 
 def on_faro(example, *words, status=0):
-    return mrjob(example, "-r", "hadoop", "--hadoop-bin", HADOOP, "--python-bin", sys.executable, *words, status=status)
+    return mrjob(
+        example, "-r", "hadoop", "--hadoop-bin", HADOOP, "--python-bin", sys.executable, *words, status=status
+    )
 
 
 @pytest.mark.parametrize(
@@ -129,7 +136,8 @@ def test_mrjob_gives_what_it_gives_inline(example, root):
     expected = sorted(mrjob(f"mrjob.examples.{example}", "-r", "inline").stdout.splitlines())
     assert expected
     result = on_faro(f"mrjob.examples.{example}", "-D", "mapreduce.job.reduces=2")
-    assert sorted(result.stdout.splitlines()) == expected
+    # As on Hadoop, a line that is all key gains a tab.
+    assert sorted(line.removesuffix(b"\t") for line in result.stdout.splitlines()) == expected
     assert "Map input records=3" in result.stderr
     assert not [path for path in root.rglob("*") if path.is_file()]
 

@@ -104,7 +104,18 @@ ExitCode report(ExitCode code, std::string_view message) {
   return code;
 }
 
-ExitCode run(const task_runner::JobRequest& request, const ResultFiles& files) {
+ExitCode report_settings(const os::BadSettings& error) {
+  return report(invalid_configuration,
+                fmt::format("Error launching job , Invalid job conf : {}", error.what()));
+}
+
+ExitCode run(const Invocation& invocation) {
+  task_runner::JobRequest request;
+  try {
+    request = streaming_request(invocation);
+  } catch (const os::BadSettings& error) {
+    return report_settings(error);
+  }
   HadoopLog log;
   try {
     require_shipped_files(request.settings);
@@ -112,15 +123,14 @@ ExitCode run(const task_runner::JobRequest& request, const ResultFiles& files) {
     return report(file_not_found, fmt::format("Error launching job , bad input path : {}", error.what()));
   }
   try {
-    run_job_command(request, files, log);
+    run_job_command(request, {invocation.value("--counters"), invocation.value("--report")}, log);
   } catch (const task_runner::OutputExists& error) {
     return report(output_exists,
                   fmt::format("Error launching job , Output path already exists : {}", error.what()));
   } catch (const os::BadSettings& error) {
     if (!has_inputs(request))
       return report(launch_error, fmt::format("Error Launching job : {}", error.what()));
-    return report(invalid_configuration,
-                  fmt::format("Error launching job , Invalid job conf : {}", error.what()));
+    return report_settings(error);
   } catch (const os::IoError& error) {
     return report(launch_error, fmt::format("Error Launching job : {}", error.what()));
   }
@@ -145,7 +155,7 @@ int run_hadoop_jar(std::span<const std::string> words, Invocation& invocation) {
       fmt::print("{}", help_text(streaming_definition(), "faro-hadoop jar hadoop-streaming.jar"));
       return done;
     }
-    code = run(streaming_request(invocation), {invocation.value("--counters"), invocation.value("--report")});
+    code = run(invocation);
   } catch (const os::BadSettings& error) {
     report(failed, error.what());
   }

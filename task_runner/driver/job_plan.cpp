@@ -65,6 +65,11 @@ bool may_pack_splits(const JobDefinition& job, const conf::Settings& settings) {
          settings.choice("mapreduce.job.inputformat.class") != "nline";
 }
 
+/// A few small files gain nothing. With a map each, what a combiner leaves is counted as in Hadoop.
+bool is_worth_packing(const std::vector<FileSplit>& splits, const Workload& work) {
+  return splits.size() > 8 || work.bytes > mib;
+}
+
 /// Cuts the input much finer than the maps need, so that it can be dealt to them evenly.
 std::vector<MapInput> packed_maps(InputFormat& format, FileSystem& files, conf::Settings settings,
                                   std::size_t maps, std::uint64_t input_bytes) {
@@ -116,7 +121,7 @@ JobPlan plan_job(const JobDefinition& job, conf::Settings settings, FileSystem& 
   const Resources resources = pick_resources(settings, machine, work);
   const std::uint64_t sort_buffer = pick_sort_buffer(settings, resources, machine);
   std::vector<MapInput> maps =
-      may_pack_splits(job, settings)
+      may_pack_splits(job, settings) && is_worth_packing(splits, work)
           ? packed_maps(*format, files, settings, pick_maps(work, resources.slots, sort_buffer),
                         size_of(splits))
           : one_map_each(job, splits);

@@ -17,6 +17,19 @@ struct JoinValues : faro::Reducer<Text, Text, Text, Text> {
   }
 };
 
+/// With SumInts, the job of the recording "wordcount", which has no combiner.
+struct Words : faro::Mapper<Long, Text, Text, std::int32_t> {
+  void map(Long /*offset*/, Text line, Context& context) override {
+    faro::for_each_word(line, [&](Text word) { context.emit(word, 1); });
+  }
+};
+
+struct SumInts : faro::Fold<Text, std::int32_t> {
+  [[nodiscard]] std::int32_t fold(std::int32_t total, std::int32_t count) const override {
+    return total + count;
+  }
+};
+
 /// Each byte of a split is a record.
 class ByteReader : public faro::RecordReader {
  public:
@@ -127,6 +140,7 @@ int main(int argc, char** argv) {
   using faro::Job;
   return faro::main(argc, argv,
                     {Job("join-values").set_reducer<JoinValues>(),
+                     Job("uncombined-wordcount").set_mapper<Words>().set_reducer<SumInts>(),
                      Job("bytes")
                          .set_input_format<ByteInput>()
                          .set_mapper<CountBytes>()

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import os
 import zlib
 
 import pytest
@@ -49,8 +50,10 @@ def test_a_class_that_faro_has_no_twin_for_is_refused_by_name(key, tmp_path):
 
 def test_twenty_thousand_paths_are_combined_into_few_maps(tmp_path):
     names = [str(number) for number in range(20_000)]
-    for name in names:
-        (tmp_path / name).write_text(f"word {int(name) % 2}")
+    for name in names[:2]:
+        (tmp_path / name).write_text(f"word {name}")
+    for name in names[2:]:
+        os.link(tmp_path / str(int(name) % 2), tmp_path / name)
     faro("run", "wordcount", *names, "out", "--counters", "counters", "-Dfaro.slots=2", cwd=tmp_path)
     assert sorted(joined(tmp_path / "out").splitlines()) == [b"0\t10000", b"1\t10000", b"word\t20000"]
     counters = json.loads((tmp_path / "counters").read_text())

@@ -1,11 +1,9 @@
 // join run join LEFT RIGHT OUTPUT
 //
-// An inner join of two tables whose lines are "key TAB rest". LEFT is one file. Each key's right rows reach
-// the reducer before its left rows, and are kept in memory while those stream past, so put the larger table
-// left.
+// An inner join of two files whose lines are "key TAB rest". Each key's right rows reach the reducer before
+// its left rows, and are kept in memory while those stream past, so put the larger table left.
 
 #include <faro/job.hpp>
-#include <filesystem>
 #include <stdexcept>
 #include <vector>
 
@@ -15,11 +13,16 @@ using Text = std::string_view;
 /// A row's key, and whether it is from the left table. Pairs sort by their first part, then by their second.
 using TaggedKey = std::pair<Text, bool>;
 
+std::string name_of(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
 class Tag : public faro::Mapper<Text, Text, TaggedKey, Text> {
  public:
   void setup(Context& context) override {
-    is_left_ =
-        std::filesystem::equivalent(context.text("mapreduce.map.input.file"), context.text("join.left"));
+    const std::string name = name_of(context.text("mapreduce.map.input.file"));
+    is_left_ = name == context.text("join.left");
+    if (is_left_ == (name == context.text("join.right"))) {
+      throw std::runtime_error("LEFT and RIGHT must be files with different names");
+    }
   }
 
   void map(Text key, Text rest, Context& context) override { context.emit({key, is_left_}, rest); }
@@ -58,8 +61,8 @@ int main(int argc, char** argv) {
   job.usage = "LEFT RIGHT OUTPUT";
   job.parse_arguments = [](std::span<const std::string> words, faro::JobConfiguration& settings) {
     if (words.size() != 3) throw std::invalid_argument("join takes three arguments");
-    if (!std::filesystem::is_regular_file(words[0])) throw std::invalid_argument(words[0] + " is not a file");
-    settings.set("join.left", std::filesystem::absolute(words[0]).string());
+    settings.set("join.left", name_of(words[0]));
+    settings.set("join.right", name_of(words[1]));
     return faro::Job::Paths{.inputs = {words[0], words[1]}, .output = words[2]};
   };
   job.set_default("mapreduce.job.inputformat.class", "KeyValueTextInputFormat");

@@ -25,17 +25,21 @@ faro_module(task_runner
             FOLDERS task_runner/api task_runner/io task_runner/task task_runner/streaming task_runner/driver
                     task_runner/jobs
             LINKS faro_engine faro_shuffle_handler PkgConfig::pcre2 ${CMAKE_DL_LIBS})
-faro_module(cli FOLDERS tools/cli tools/cli/commands LINKS faro_task_runner CLI11::CLI11)
+faro_module(yarn_relay FOLDERS yarn/relay LINKS faro_engine)
+faro_module(yarn_job FOLDERS yarn/job LINKS faro_yarn_relay faro_task_runner)
+faro_module(cli FOLDERS tools/cli tools/cli/commands LINKS faro_yarn_job CLI11::CLI11)
 
 faro_list_files(conf conf/table sections.inc FARO_SECTION)
 faro_list_files(cli tools/cli/commands commands.inc FARO_COMMAND)
 target_compile_definitions(faro_cli PRIVATE FARO_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(yarn/job/hadoop_client.cpp PROPERTIES
+                            COMPILE_DEFINITIONS FARO_DATA_FOLDER="${CMAKE_INSTALL_FULL_DATADIR}")
 
 faro_program(faro tools/main.cpp LINKS faro_cli)
 
 include(cmake/install.cmake)
 if(PROJECT_IS_TOP_LEVEL)
-  include(yarn/native.cmake OPTIONAL)
+  include(yarn/native.cmake)
   include(tools/benchmarks/benchmarks.cmake)
   include(tools/packaging/packaging.cmake OPTIONAL)
 endif()

@@ -36,6 +36,7 @@ struct JobOutline {
   std::string name;
   std::size_t maps = 0;
   std::size_t reduces = 0;
+  /// 0 on a cluster, until the job has ended.
   std::size_t slots = 0;
   std::uint64_t input_bytes = 0;
   std::string output;

@@ -6,8 +6,10 @@
 #include "shuffle_handler/embedded_server.hpp"
 #include "task_runner/driver/committer.hpp"
 #include "task_runner/driver/job_scratch.hpp"
+#include "task_runner/driver/outcome.hpp"
 #include "task_runner/driver/supervisor.hpp"
 #include "task_runner/io/formats.hpp"
+#include "task_runner/io/glob.hpp"
 #include "task_runner/reduce/shuffle_options.hpp"
 
 namespace faro::task_runner {
@@ -69,16 +71,6 @@ PreparedJob prepare(const JobDefinition& job, const conf::Settings& given,
   return prepared;
 }
 
-/// A pattern that matches `path` alone.
-std::string escaped(std::string_view path) {
-  std::string pattern;
-  for (const char character : path) {
-    if (std::string_view("\\*?[]{},").find(character) != std::string_view::npos) pattern += '\\';
-    pattern += character;
-  }
-  return pattern;
-}
-
 shuffle_protocol::JobId new_job_id(std::size_t step) {
   // The process tells apart jobs that start in the same millisecond.
   const auto now = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1);
@@ -117,11 +109,7 @@ class Chain {
       result.outcome = JobResult::Outcome::succeeded;
     } catch (const std::exception& error) {
       if (!workspace_) throw;
-      if (dynamic_cast<const os::BadSettings*>(&error) != nullptr)
-        result.outcome = JobResult::Outcome::refused;
-      if (dynamic_cast<const Interrupted*>(&error) != nullptr)
-        result.outcome = JobResult::Outcome::interrupted;
-      result.error = error.what();
+      record_failure(error, result);
     }
     remove_map_outputs(result);
     return result;
@@ -131,7 +119,7 @@ class Chain {
     WorkerPool workers;
     const PreparedJob prepared =
         prepare(job, request_.settings,
-                step_ == 0 ? request_.paths.inputs : std::vector{escaped(result_folder(step_ - 1))});
+                step_ == 0 ? request_.paths.inputs : std::vector{glob_for(result_folder(step_ - 1))});
     // Until here nothing has been created, so a signal may end the process as it likes.
     if (!workspace_) workspace_.emplace(output_, prepared.plan.settings);
     describe(prepared.plan, result);

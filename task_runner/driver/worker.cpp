@@ -10,14 +10,13 @@
 #include "os/process_tree.hpp"
 #include "task_runner/driver/committer.hpp"
 #include "task_runner/driver/driver_link.hpp"
+#include "task_runner/driver/outcome.hpp"
 #include "task_runner/io/formats.hpp"
 #include "task_runner/task/map_task.hpp"
 #include "task_runner/task/reduce_task.hpp"
 
 namespace faro::task_runner {
 namespace {
-
-using Outcome = AttemptEnd::Outcome;
 
 /// Of this process and of the children that it has reaped.
 std::uint64_t cpu_milliseconds() {
@@ -29,24 +28,6 @@ std::uint64_t cpu_milliseconds() {
       microseconds += time.tv_sec * 1'000'000 + time.tv_usec;
   }
   return static_cast<std::uint64_t>(microseconds / 1000);
-}
-
-/// Runs `work`, and turns what it throws into an outcome.
-template <class Work>
-AttemptEnd outcome_of(Work work) {
-  try {
-    return work();
-  } catch (const os::BadSettings& error) {
-    return {.outcome = Outcome::refused, .error = error.what()};
-  } catch (const os::Error& error) {
-    return {.outcome = Outcome::failed, .error = error.what()};
-  } catch (const std::bad_alloc&) {
-    return {.outcome = Outcome::failed, .error = "its worker ran out of memory"};
-  } catch (const std::exception& error) {
-    return {.outcome = Outcome::failed, .error = os::printable(error.what())};
-  } catch (...) {
-    return {.outcome = Outcome::failed, .error = "the job threw something that is not a std::exception"};
-  }
 }
 
 /// Creates the folders that it can. The first is needed, since the map output goes to the same disk.

@@ -34,6 +34,15 @@ std::size_t find_outside_braces(std::string_view text, char wanted) {
 
 }  // namespace
 
+std::string glob_for(std::string_view path) {
+  std::string pattern;
+  for (const char character : path) {
+    if (std::string_view("\\*?[]{},").find(character) != std::string_view::npos) pattern += '\\';
+    pattern += character;
+  }
+  return pattern;
+}
+
 std::vector<std::string_view> split_path_list(std::string_view list) {
   std::vector<std::string_view> paths;
   for (;;) {

@@ -14,6 +14,9 @@ std::vector<std::string_view> split_path_list(std::string_view list);
 /// One pattern for each choice among the braces, which may nest and hold slashes.
 std::vector<std::string> expand_braces(std::string_view pattern);
 
+/// A pattern that matches `path` alone.
+std::string glob_for(std::string_view path);
+
 /// A pattern for one file name, without braces.
 class NamePattern {
  public:

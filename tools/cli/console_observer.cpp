@@ -37,7 +37,7 @@ class ConsoleObserver final : public JobObserver {
     last_line_ = Clock::now();
     line(fmt::format("{} ({}): {}, {}, {}", os::printable(job.name), job.id.to_string(),
                      count_text(job.maps, "map"), count_text(job.reduces, "reduce"),
-                     count_text(job.slots, "slot")));
+                     job.slots == 0 ? "on YARN" : count_text(job.slots, "slot")));
   }
 
   void on_progress(JobProgress progress) override {

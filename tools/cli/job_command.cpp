@@ -8,6 +8,7 @@
 #include "task_runner/driver/counter_text.hpp"
 #include "task_runner/driver/report.hpp"
 #include "task_runner/streaming/streaming_job.hpp"
+#include "yarn/job/cluster_job.hpp"
 
 namespace faro::cli {
 namespace {
@@ -34,6 +35,7 @@ void require_writable(std::string_view option, const std::string& path, const st
 }
 
 std::vector<JobResult> run_jobs(const task_runner::JobRequest& request, task_runner::JobObserver& observer) {
+  if (request.settings.choice("mapreduce.framework.name") == "yarn") return yarn::run_job(request, observer);
   return task_runner::run_job(request, observer);
 }
 

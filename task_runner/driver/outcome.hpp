@@ -1,0 +1,40 @@
+#pragma once
+
+#include <exception>
+
+#include "os/error.hpp"
+#include "task_runner/driver/job_result.hpp"
+#include "task_runner/driver/messages.hpp"
+#include "task_runner/driver/signals.hpp"
+
+// What an exception means for an attempt and for a job, on one machine or on a cluster.
+
+namespace faro::task_runner {
+
+/// Runs `work`, and turns what it throws into an outcome.
+template <class Work>
+AttemptEnd outcome_of(Work work) {
+  using Outcome = AttemptEnd::Outcome;
+  try {
+    return work();
+  } catch (const os::BadSettings& error) {
+    return {.outcome = Outcome::refused, .error = error.what()};
+  } catch (const os::Error& error) {
+    return {.outcome = Outcome::failed, .error = error.what()};
+  } catch (const std::bad_alloc&) {
+    return {.outcome = Outcome::failed, .error = "its worker ran out of memory"};
+  } catch (const std::exception& error) {
+    return {.outcome = Outcome::failed, .error = os::printable(error.what())};
+  } catch (...) {
+    return {.outcome = Outcome::failed, .error = "the job threw something that is not a std::exception"};
+  }
+}
+
+/// Ends a job that has not succeeded with `error`.
+inline void record_failure(const std::exception& error, JobResult& result) {
+  if (dynamic_cast<const os::BadSettings*>(&error) != nullptr) result.outcome = JobResult::Outcome::refused;
+  if (dynamic_cast<const Interrupted*>(&error) != nullptr) result.outcome = JobResult::Outcome::interrupted;
+  result.error = error.what();
+}
+
+}  // namespace faro::task_runner

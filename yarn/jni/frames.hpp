@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "index_format/record.hpp"
+
+// Records as they cross JNI. A frame is the partition and the lengths of key and value, as 32-bit numbers in
+// the machine's byte order, and then the key and the value. The Java twins are RecordOutput and RecordInput.
+
+namespace faro::yarn {
+
+/// Turns frames into the engine's batches.
+class FrameDecoder {
+ public:
+  using Consumer =
+      std::function<void(const index_format::RecordBatch&, std::span<const std::int32_t> partitions)>;
+
+  explicit FrameDecoder(Consumer consumer) : consumer_(std::move(consumer)) {}
+
+  /// Passes on every record. Throws CorruptData unless the frames are whole.
+  void decode(std::string_view frames);
+
+ private:
+  void pass_on();
+
+  Consumer consumer_;
+  index_format::RecordBatch batch_;
+  std::array<std::int32_t, index_format::RecordBatch::max_records> partitions_{};
+};
+
+/// Turns the engine's records into frames.
+class FrameEncoder {
+ public:
+  explicit FrameEncoder(index_format::RecordSource& source) : source_(source) {}
+
+  /// About 64 KiB of frames, valid until the next call. Empty at the end.
+  std::span<char> next();
+
+ private:
+  index_format::RecordSource& source_;
+  std::span<const index_format::Record> waiting_;
+  std::string frames_;
+};
+
+}  // namespace faro::yarn

@@ -1,0 +1,109 @@
+#include "yarn/jni/java_tasks.hpp"
+
+#include "index_format/writables.hpp"
+#include "task_runner/reduce/shuffle.hpp"
+
+namespace faro::yarn {
+namespace {
+
+conf::Settings job_settings(Host& host) {
+  conf::Settings settings;
+  take_settings(host, "", settings);
+  pick_cluster_defaults(settings);
+  return settings;
+}
+
+task_runner::SortSpec sort_spec(const conf::Settings& settings, const std::string& spill_key) {
+  const auto& key = index_format::type_from(settings, index_format::map_output_class_key(settings, "key"),
+                                            index_format::long_type);
+  return {.types = {.key = &key, .value = &index_format::opaque_type},
+          .order = index_format::key_order_from(settings, index_format::sort_comparator_key, key),
+          .format = index_format::segment_format(settings, spill_key),
+          .factor = static_cast<std::size_t>(settings.integer("mapreduce.task.io.sort.factor"))};
+}
+
+}  // namespace
+
+CombinerRun::CombinerRun(index_format::RecordSource& sorted, index_format::RecordSink& out)
+    : input_(sorted), output_([&out](const index_format::RecordBatch& batch, auto) { out.write(batch); }) {}
+
+template <class Step>
+auto CombinerRun::remembering_failure(Step step) {
+  if (failure_) std::rethrow_exception(failure_);
+  try {
+    return step();
+  } catch (...) {
+    failure_ = std::current_exception();
+    throw;
+  }
+}
+
+void CombinerRun::run(Host& host) {
+  try {
+    host.call("combine", reinterpret_cast<std::intptr_t>(this));
+  } catch (const std::exception&) {
+    if (!failure_) throw;
+  }
+  if (failure_) std::rethrow_exception(failure_);
+}
+
+std::span<char> CombinerRun::next_input() {
+  return remembering_failure([&] { return input_.next(); });
+}
+
+void CombinerRun::write_output(std::string_view frames) {
+  remembering_failure([&] { output_.decode(frames); });
+}
+
+JavaAttempt::JavaAttempt(std::unique_ptr<Host> java, bool combines)
+    : host(std::move(java)),
+      facts(AttemptFacts::ask(*host)),
+      settings(job_settings(*host)),
+      spec(sort_spec(settings, facts.spill_key)),
+      scratch(facts.scratch_folders),
+      relayed(*host, settings) {
+  if (!combines) return;
+  spec.combine = [this](index_format::RecordSource& sorted, index_format::RecordSink& out) {
+    CombinerRun(sorted, out).run(*host);
+  };
+}
+
+JavaCollector::JavaCollector(std::unique_ptr<Host> java, bool combines)
+    : attempt_(std::move(java), combines),
+      options_(task_runner::collector_options(attempt_.settings)),
+      memory_(std::min(options_.buffer_size, attempt_.facts.memory)),
+      collector_({.options = options_,
+                  .spec = attempt_.spec,
+                  .memory = memory_.bytes(),
+                  .scratch = attempt_.scratch,
+                  .status = attempt_.relayed.status()}),
+      decoder_([this](const auto& batch, auto partitions) { collector_.write(batch, partitions); }) {}
+
+void JavaCollector::flush() {
+  collector_.finish(ask_map_output(*attempt_.host));
+  attempt_.relayed.send();
+}
+
+JavaShuffle::JavaShuffle(std::unique_ptr<Host> java, bool combines)
+    : attempt_(std::move(java), combines),
+      options_(task_runner::shuffle_options(attempt_.settings)),
+      memory_(attempt_.facts.memory) {
+  // Refuses a JKS store now, while Hadoop, which can read one, may still take over.
+  if (options_.fetch.http.tls) shuffle_protocol::TlsContext{*options_.fetch.http.tls};
+}
+
+void JavaShuffle::fetch() {
+  const shuffle_protocol::TaskAttemptId id = ask_attempt(*attempt_.host);
+  RelayedMapEvents events(*attempt_.host);
+  merged_ = task_runner::shuffle({.options = options_,
+                                  .input = events.shuffle_input(id.job),
+                                  .partition = id.task,
+                                  .spec = attempt_.spec,
+                                  .memory = memory_.bytes(),
+                                  .scratch = attempt_.scratch,
+                                  .status = attempt_.relayed.status()});
+  encoder_.emplace(*merged_);
+  send_status();
+}
+
+}  // namespace faro::yarn

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <optional>
+
+#include "task_runner/reduce/shuffle_options.hpp"
+#include "yarn/jni/frames.hpp"
+#include "yarn/relay/hosted_attempt.hpp"
+
+// The engine inside a Java task. Each constructor throws BadSettings for a job that it cannot serve exactly,
+// before it has done anything that would keep Hadoop's own classes from serving it.
+
+namespace faro::yarn {
+
+/// One run of the Java combiner, which calls these. It keeps what they throw, since the combiner may not.
+class CombinerRun {
+ public:
+  CombinerRun(index_format::RecordSource& sorted, index_format::RecordSink& out);
+
+  void run(Host& host);
+  std::span<char> next_input();
+  void write_output(std::string_view frames);
+
+ private:
+  template <class Step>
+  auto remembering_failure(Step step);
+
+  FrameEncoder input_;
+  FrameDecoder output_;
+  std::exception_ptr failure_;
+};
+
+/// What a Java map and a Java reduce share.
+struct JavaAttempt {
+  JavaAttempt(std::unique_ptr<Host> java, bool combines);
+
+  std::unique_ptr<Host> host;
+  AttemptFacts facts;
+  conf::Settings settings;
+  task_runner::SortSpec spec;
+  os::ScratchSpace scratch;
+  RelayedStatus relayed;
+};
+
+/// Behind NativeCollector.
+class JavaCollector {
+ public:
+  JavaCollector(std::unique_ptr<Host> java, bool combines);
+
+  void collect(std::string_view frames) { decoder_.decode(frames); }
+  void flush();
+
+ private:
+  JavaAttempt attempt_;
+  task_runner::CollectorOptions options_;
+  os::Buffer memory_;
+  task_runner::Collector collector_;
+  FrameDecoder decoder_;
+};
+
+/// Behind NativeShuffle.
+class JavaShuffle {
+ public:
+  JavaShuffle(std::unique_ptr<Host> java, bool combines);
+
+  void fetch();
+  /// After fetch().
+  std::span<char> next() { return encoder_.value().next(); }
+  void send_status() { attempt_.relayed.send(); }
+
+ private:
+  JavaAttempt attempt_;
+  task_runner::ShuffleOptions options_;
+  os::Buffer memory_;
+  std::unique_ptr<index_format::RecordSource> merged_;
+  std::optional<FrameEncoder> encoder_;
+};
+
+}  // namespace faro::yarn

@@ -1,0 +1,131 @@
+#include "yarn/job/cluster_task.hpp"
+
+#include <filesystem>
+
+#include "conf/text.hpp"
+#include "os/folder.hpp"
+#include "os/process_tree.hpp"
+#include "task_runner/driver/outcome.hpp"
+#include "task_runner/task/map_task.hpp"
+#include "task_runner/task/reduce_task.hpp"
+#include "yarn/job/job_file.hpp"
+#include "yarn/job/pipe_host.hpp"
+#include "yarn/job/relayed_files.hpp"
+#include "yarn/relay/hosted_attempt.hpp"
+
+namespace faro::yarn {
+namespace {
+
+namespace fs = std::filesystem;
+using task_runner::AttemptEnd;
+
+constexpr std::size_t mib = std::size_t{1} << 20;
+
+/// Where a job's own code puts files that are to be committed with its part.
+constexpr std::string_view side_files = "faro-output";
+
+/// The sort or shuffle buffer. The rest of the budget is for the job's own code, or its scripts.
+std::size_t pool_size(const JobDefinition& job, std::size_t budget) {
+  return (job.old_api ? budget / 2 : budget / 4 * 3) / mib * mib;
+}
+
+/// Adds what only the node knows.
+void localise(conf::Settings& settings, Host& host, const AttemptFacts& facts, std::size_t pool) {
+  constexpr std::size_t hadoops_largest = 2047;
+  take_settings(host, "ssl.client.", settings);
+  take_settings(host, "mapreduce.job.local.dir", settings);
+  pick_cluster_defaults(settings);
+  settings.pick("mapreduce.task.io.sort.mb", std::to_string(std::min(pool / mib, hadoops_largest)));
+  settings.pick("mapreduce.cluster.local.dir", conf::joined(facts.scratch_folders, ","));
+  settings.set({.key = "faro.streaming.work.dir", .value = fs::current_path(), .source = "the container"});
+}
+
+/// One folder of the attempt's own on each disk.
+std::vector<std::string> make_scratch(const AttemptFacts& facts, const shuffle_protocol::TaskAttemptId& id) {
+  std::vector<std::string> folders;
+  for (const std::string& disk : facts.scratch_folders)
+    os::make_directories(folders.emplace_back(disk + "/" + id.to_string()));
+  return folders;
+}
+
+void upload(Host& host, const fs::path& folder) {
+  std::string block(mib, '\0');
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_directory()) continue;
+    os::File file = os::File::open(entry.path());
+    const auto out = create_relayed_output(host, entry.path().lexically_relative(folder));
+    while (const std::size_t size = file.read(block)) out->write({block.data(), size});
+    out->close();
+  }
+}
+
+void run_attempt(Host& host, const task_runner::JobRecipe& recipe, const task_runner::TaskEnvironment& task) {
+  if (task.attempt.type == shuffle_protocol::TaskType::map) {
+    task_runner::run_map_task(recipe, task, {decode_split(host.call("split").text())}, ask_map_output(host));
+  } else {
+    RelayedMapEvents events(host);
+    task_runner::run_reduce_task(recipe, task, events.shuffle_input(task.attempt.job));
+  }
+}
+
+void run(Host& host, JobFile file, const task_runner::JobFinder& find_job) {
+  const AttemptFacts facts = AttemptFacts::ask(host);
+  const shuffle_protocol::TaskAttemptId id = ask_attempt(host);
+  const JobDefinition job = find_job(file.job_name, file.settings, file.step);
+  const os::Buffer memory(pool_size(job, facts.memory));
+  localise(file.settings, host, facts, memory.bytes().size());
+  const task_runner::JobRecipe recipe = task_runner::make_recipe(job, file.settings, facts.spill_key);
+
+  Message folders = host.call("folders");
+  const std::string hadoops_output = folders.text();
+  const fs::path local_output = fs::absolute(side_files);
+  os::make_folder(local_output);
+  os::ScratchSpace scratch(make_scratch(facts, id));
+  RelayedFileSystem files(host, {});
+  RelayedStatus relayed(host, recipe.settings);
+  try {
+    run_attempt(host, recipe,
+                {.attempt = id,
+                 .memory = memory.bytes(),
+                 .scratch = scratch,
+                 .status = relayed.status(),
+                 .input = files,
+                 .create_output = std::bind_front(create_relayed_output, std::ref(host)),
+                 // Scripts that were written for Hadoop put their files there with `hadoop fs`.
+                 .output_folder = job.old_api ? hadoops_output : local_output.string(),
+                 .log_folder = folders.text()});
+  } catch (const os::Cancelled&) {
+    relayed.send();  // Throws the reason.
+    throw;
+  }
+  os::kill_descendants();
+  upload(host, local_output);
+  for (const std::string& folder : scratch.folders()) os::remove_tree(folder);
+  relayed.send();
+}
+
+os::Descriptor inherited_pipe(int descriptor) {
+  struct stat status{};
+  if (::fstat(descriptor, &status) != 0 || !S_ISFIFO(status.st_mode))
+    throw os::BadSettings("a task is started by YARN, not by hand");
+  return os::Descriptor(descriptor);
+}
+
+}  // namespace
+
+int run_cluster_task(const std::string& job_file, const task_runner::JobFinder& find_job) {
+  PipeHost host(inherited_pipe(PipeHost::child_writes), inherited_pipe(PipeHost::child_reads));
+  os::adopt_orphans();
+  const AttemptEnd end = task_runner::outcome_of([&] {
+    run(host, JobFile::decode(os::read_file(job_file, Message::max_field_size)), find_job);
+    return AttemptEnd{};
+  });
+  if (end.outcome == AttemptEnd::Outcome::succeeded) {
+    host.call("done");
+    return 0;
+  }
+  host.call("fail", end.outcome == AttemptEnd::Outcome::refused ? "refused" : "failed", end.error);
+  return 1;
+}
+
+}  // namespace faro::yarn

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "task_runner/driver/worker.hpp"
+
+namespace faro::yarn {
+
+/// Runs the attempt of the Java task that started this process, in its container, and returns the exit
+/// status. How the attempt ended goes to that task.
+int run_cluster_task(const std::string& job_file, const task_runner::JobFinder& find_job);
+
+}  // namespace faro::yarn

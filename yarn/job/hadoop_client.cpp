@@ -1,0 +1,92 @@
+#include "yarn/job/hadoop_client.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+
+#include <array>
+#include <filesystem>
+
+#include "os/error.hpp"
+#include "os/folder.hpp"
+
+namespace faro::yarn {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Unless set, it is in this program's installation, or else in the one that the program was built against.
+std::string find_jar(const conf::Settings& settings) {
+  constexpr std::string_view key = "faro.yarn.jar";
+  if (settings.is_set(key)) {
+    if (!os::exists(settings.text(key))) settings.refuse(key, "there is no such file");
+    return fs::absolute(settings.text(key));
+  }
+  const fs::path beside = fs::path(this_program()).parent_path().parent_path() / "share";
+  for (const fs::path& share : {beside, fs::path(FARO_DATA_FOLDER), fs::path("/usr/share")}) {
+    if (const fs::path jar = share / "faro/faro-yarn.jar"; os::exists(jar)) return jar;
+  }
+  throw os::BadSettings(fmt::format("a job on YARN needs faro-yarn.jar, which is not in {}/faro: set {}",
+                                    beside.string(), key));
+}
+
+std::string hadoop_command(const conf::Settings& settings) {
+  if (settings.is_set("faro.yarn.hadoop")) return settings.text("faro.yarn.hadoop");
+  const char* const home = ::secure_getenv("HADOOP_HOME");
+  return home == nullptr || *home == '\0' ? "hadoop" : fmt::format("{}/bin/hadoop", home);
+}
+
+void await_answer(int answers, task_runner::Interrupts& interrupts) {
+  constexpr int grace_milliseconds = 3000;
+  std::array<pollfd, 2> watched{{{answers, POLLIN, 0}, {interrupts.descriptor(), POLLIN, 0}}};
+  os::uninterrupted([&] { return ::poll(watched.data(), watched.size(), -1); });
+  if (os::uninterrupted([&] { return ::poll(watched.data(), 1, grace_milliseconds); }) == 0)
+    interrupts.check();
+}
+
+}  // namespace
+
+std::string this_program() { return fs::read_symlink("/proc/self/exe"); }
+
+HadoopClient::HadoopClient(const conf::Settings& settings, task_runner::Interrupts& interrupts)
+    : jar_(find_jar(settings)) {
+  const std::string hadoop = hadoop_command(settings);
+  {
+    os::Pipe calls = os::make_pipe();
+    os::Pipe answers = os::make_pipe();
+    // Its own process group keeps Ctrl-C from it, so that it can still tell how the job ended.
+    process_.emplace(os::Launch{
+        .program = "/bin/sh",
+        .arguments = {"sh", "-c",
+                      R"(HADOOP_ROOT_LOGGER=${HADOOP_ROOT_LOGGER:-WARN,console} exec "$@" </dev/null >&2)",
+                      "faro", hadoop, "jar", jar_, "faro.yarn.Client",
+                      fmt::format("/dev/fd/{}", PipeHost::child_reads),
+                      fmt::format("/dev/fd/{}", PipeHost::child_writes)},
+        .descriptors = {{calls.read_end.get(), PipeHost::child_reads},
+                        {answers.write_end.get(), PipeHost::child_writes}},
+        .own_group = true});
+    host_.emplace(std::move(calls.write_end), std::move(answers.read_end),
+                  [&interrupts](int descriptor) { await_answer(descriptor, interrupts); });
+  }
+  try {
+    host().check_version();
+  } catch (const os::BadSettings&) {
+    throw;
+  } catch (const task_runner::Interrupted&) {
+    throw;
+  } catch (const os::Error&) {
+    throw os::BadSettings(fmt::format(
+        "`{} jar` ended with {}: a job on YARN needs Hadoop's client, on PATH, in $HADOOP_HOME or in "
+        "faro.yarn.hadoop",
+        os::printable(hadoop), process_.value().wait().describe()));
+  }
+}
+
+HadoopClient::~HadoopClient() {
+  // It may be waiting for a cluster that is down, and so not see that its pipe has ended.
+  host_.reset();
+  if (!process_) return;
+  ::kill(-process_->id(), SIGTERM);
+  process_->wait();
+}
+
+}  // namespace faro::yarn

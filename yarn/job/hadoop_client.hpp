@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "conf/settings.hpp"
+#include "os/child_process.hpp"
+#include "task_runner/driver/signals.hpp"
+#include "yarn/job/pipe_host.hpp"
+
+namespace faro::yarn {
+
+/// faro.yarn.Client, run by the installed `hadoop` command. A job that still runs when this is destroyed, or
+/// when this process dies, is killed.
+class HadoopClient {
+ public:
+  /// Throws BadSettings if the command or the jar is missing. A call that is still unanswered a few seconds
+  /// after a signal has come throws as interrupts.check() does.
+  HadoopClient(const conf::Settings& settings, task_runner::Interrupts& interrupts);
+  HadoopClient(const HadoopClient&) = delete;
+  HadoopClient& operator=(const HadoopClient&) = delete;
+  ~HadoopClient();
+
+  [[nodiscard]] Host& host() { return host_.value(); }
+  [[nodiscard]] const std::string& jar() const { return jar_; }
+
+ private:
+  std::string jar_;
+  std::optional<os::ChildProcess> process_;
+  std::optional<PipeHost> host_;
+};
+
+/// The file of this running program.
+std::string this_program();
+
+}  // namespace faro::yarn

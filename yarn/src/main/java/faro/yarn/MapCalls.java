@@ -1,0 +1,41 @@
+package faro.yarn;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.hadoop.fs.LocalDirAllocator;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapOutputFile;
+import org.apache.hadoop.mapred.Reporter;
+
+/** The calls of a map that leaves its output for the shuffle. */
+abstract class MapCalls extends TaskCalls {
+  private final Path data;
+  private final Path index;
+
+  MapCalls(JobConf job, Reporter reporter, long memory, MapOutputFile names) throws IOException {
+    super(job, reporter, memory);
+    data = Paths.get(names.getOutputFileForWrite(LocalDirAllocator.SIZE_UNKNOWN).toUri().getPath());
+    index = Paths.get(data + ".index");
+    host.on("map-output", (call, answer) -> answer.add(data, index));
+  }
+
+  /** The output's disk comes first, so that a lone spill is renamed and not copied. */
+  @Override
+  List<String> scratchFolders() throws IOException {
+    List<String> folders = super.scratchFolders();
+    folders.sort(Comparator.comparing(folder -> !data.startsWith(folder)));
+    return folders;
+  }
+
+  /** The shuffle server may run as another user of the NodeManager's group. */
+  void shareOutput() throws IOException {
+    for (Path file : new Path[] {data, index}) {
+      Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package faro.yarn;
+
+import java.io.IOException;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapOutputCollector;
+import org.apache.hadoop.mapred.MapTask;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Sorts and spills a Java map's output in faro. Hadoop's own buffer serves a job that faro cannot. */
+public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
+  private static final Logger LOG = LoggerFactory.getLogger(NativeCollector.class);
+
+  private MapOutputCollector<K, V> fallback;
+  private MapCalls calls;
+  private RecordOutput<K, V> output;
+  private int partitions;
+  private long collector;
+
+  @Override
+  public void init(Context context) throws IOException, ClassNotFoundException {
+    Reporter reporter = context.getReporter();
+    try {
+      open(context.getJobConf(), reporter, context.getMapTask());
+      reporter.incrCounter(NativeEngine.COUNTER_GROUP, "NATIVE_MAPS", 1);
+    } catch (Refusal e) {
+      LOG.warn("Falling back to Hadoop's MapOutputBuffer: {}", e.getMessage());
+      reporter.incrCounter(NativeEngine.COUNTER_GROUP, "FALLBACK_MAPS", 1);
+      fallback = new MapTask.MapOutputBuffer<>();
+      fallback.init(context);
+    }
+  }
+
+  private void open(JobConf job, Reporter reporter, MapTask task) throws IOException, ClassNotFoundException {
+    NativeEngine.prepareFor(job);
+    long memory = MemoryBudget.of(job, TaskType.MAP, job.getInt(MRJobConfig.IO_SORT_MB, 100));
+    calls =
+        new MapCalls(job, reporter, memory, task.getMapOutputFile()) {
+          /** Until the sort, it is the record reader that knows. */
+          @Override
+          void onProgress(String phase, float fraction) {
+            if (phase.equals("sort")) task.getSortPhase().set(fraction);
+          }
+        };
+    partitions = job.getNumReduceTasks();
+    output = new RecordOutput<>(job, (frames, length) -> NativeEngine.collect(collector, frames, length));
+    collector = NativeEngine.openCollector(calls.host, CombinerCalls.addTo(calls));
+  }
+
+  @Override
+  public synchronized void collect(K key, V value, int partition) throws IOException, InterruptedException {
+    if (fallback != null) {
+      fallback.collect(key, value, partition);
+      return;
+    }
+    if (partition < 0 || partition >= partitions) {
+      throw new IOException("Illegal partition for " + key + " (" + partition + ")");
+    }
+    calls.reporter.progress();
+    output.write(key, value, partition);
+  }
+
+  @Override
+  public synchronized void flush() throws IOException, InterruptedException, ClassNotFoundException {
+    if (fallback != null) {
+      fallback.flush();
+      return;
+    }
+    output.flush();
+    NativeEngine.flush(collector);
+    calls.shareOutput();
+  }
+
+  @Override
+  public synchronized void close() throws IOException, InterruptedException {
+    if (fallback != null) {
+      fallback.close();
+      return;
+    }
+    NativeEngine.closeCollector(collector);
+    collector = 0;
+  }
+}

@@ -1,0 +1,98 @@
+package faro.yarn;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.io.compress.DefaultCodec;
+import org.apache.hadoop.io.serializer.SerializationFactory;
+import org.apache.hadoop.io.serializer.WritableSerialization;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/**
+ * libfaro_jni.so. A C++ exception arrives as an IOException, and as a Refusal where a setting is the cause.
+ * Records cross in the frames of RecordOutput; a buffer that is returned is valid until the next call.
+ */
+final class NativeEngine {
+  /** The counters that tell which tasks faro served. */
+  static final String COUNTER_GROUP = "faro";
+
+  private NativeEngine() {}
+
+  /** Loads the library. Refuses a job whose Java classes may differ from the twins that their names pick. */
+  static void prepareFor(JobConf job) throws Refusal {
+    Class<?> key = job.getMapOutputKeyClass();
+    requireHadoops("key class", key);
+    if (new SerializationFactory(job).getSerialization(key).getClass() != WritableSerialization.class) {
+      throw new Refusal("io.serializations gives " + key.getName() + " a serialization of its own");
+    }
+    RawComparator<?> order = job.getOutputKeyComparator();
+    Class<?> comparator = order.getClass();
+    requireHadoops("comparator", comparator);
+    boolean isKeysOwn = comparator.getEnclosingClass() == key || comparator == WritableComparator.class;
+    if (job.get(MRJobConfig.KEY_COMPARATOR) == null && !isKeysOwn) {
+      throw new Refusal(comparator.getName() + " is registered as the comparator of " + key.getName());
+    }
+    if (job.getCompressMapOutput()) requireHadoops("codec", job.getMapOutputCompressorClass(DefaultCodec.class));
+    String cipher = job.getTrimmed("hadoop.security.crypto.cipher.suite", "AES/CTR/NoPadding");
+    if (job.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false) && !cipher.startsWith("AES/CTR")) {
+      throw new Refusal("faro has no twin of the cipher " + cipher);
+    }
+    load(job.getTrimmed("faro.yarn.native.library", ""));
+  }
+
+  private static void requireHadoops(String role, Class<?> type) throws Refusal {
+    if (!type.getName().startsWith("org.apache.hadoop.")) {
+      throw new Refusal("faro has no twin of the " + role + " " + type.getName());
+    }
+  }
+
+  private static void load(String path) throws Refusal {
+    try {
+      if (path.isEmpty()) {
+        System.loadLibrary("faro_jni");
+      } else {
+        System.load(new File(path).getAbsolutePath());
+      }
+    } catch (UnsatisfiedLinkError e) {
+      throw new Refusal("cannot load faro's library (faro.yarn.native.library): " + e.getMessage());
+    }
+  }
+
+  // The library throws through these two.
+
+  private static void refuse(byte[] reason) throws Refusal {
+    throw new Refusal(new String(reason, StandardCharsets.UTF_8));
+  }
+
+  private static void fail(byte[] cause) throws IOException {
+    throw new IOException("faro: " + new String(cause, StandardCharsets.UTF_8));
+  }
+
+  static native long openCollector(Host host, boolean combines) throws IOException;
+
+  static native void collect(long collector, ByteBuffer frames, int length) throws IOException;
+
+  /** Writes file.out and its index. */
+  static native void flush(long collector) throws IOException;
+
+  static native void closeCollector(long collector);
+
+  static native long openShuffle(Host host, boolean combines) throws IOException;
+
+  /** Returns when every map output has been copied, and the final merge can be read. */
+  static native void fetch(long shuffle) throws IOException;
+
+  /** Null at the end. */
+  static native ByteBuffer nextMerged(long shuffle) throws IOException;
+
+  static native void closeShuffle(long shuffle) throws IOException;
+
+  /** Null at the end. */
+  static native ByteBuffer nextToCombine(long run) throws IOException;
+
+  static native void writeCombined(long run, ByteBuffer frames, int length) throws IOException;
+}

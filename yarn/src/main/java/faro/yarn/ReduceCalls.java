@@ -1,0 +1,83 @@
+package faro.yarn;
+
+import java.io.IOException;
+import java.net.URI;
+import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
+import org.apache.hadoop.mapred.TaskAttemptID;
+import org.apache.hadoop.mapred.TaskCompletionEvent;
+import org.apache.hadoop.mapred.TaskStatus;
+import org.apache.hadoop.util.Progress;
+
+/** The calls of a reduce: its line to the application master. */
+final class ReduceCalls extends TaskCalls {
+  /** The application master's memory holds the answers to all reduces at once. */
+  private static final int EVENTS_IN_FLIGHT = 3_000_000;
+
+  /** How much of the merged input has been read. */
+  final Progress reduceProgress = new Progress();
+
+  private final ShuffleConsumerPlugin.Context<?, ?> context;
+  private int eventsSeen;
+  private boolean copied;
+  private volatile boolean reducing;
+
+  ReduceCalls(ShuffleConsumerPlugin.Context<?, ?> context, long memory) {
+    super(context.getJobConf(), context.getReporter(), memory);
+    this.context = context;
+    host.on("shuffle", this::describeShuffle);
+    host.on("events", this::pollEvents);
+    host.on("fetch-failed", this::reportFailure);
+  }
+
+  boolean isReducing() {
+    return reducing;
+  }
+
+  @Override
+  void onProgress(String phase, float fraction) throws IOException {
+    if (phase.equals("sort")) {
+      endCopyPhase();
+      context.getMergePhase().set(fraction);
+    } else if (phase.equals("reduce")) {
+      endCopyPhase();
+      reduceProgress.set(fraction);
+      reducing = true;
+    } else {
+      context.getCopyPhase().set(fraction);
+    }
+  }
+
+  synchronized void endCopyPhase() throws IOException {
+    if (copied) return;
+    copied = true;
+    context.getCopyPhase().complete();
+    context.getStatus().setPhase(TaskStatus.Phase.SORT);
+    context.getReduceTask().statusUpdate(context.getUmbilical());
+  }
+
+  private void describeShuffle(Message call, Message answer) {
+    answer.add(context.getReduceTask().getShuffleSecret().getEncoded(), job.getNumMapTasks());
+  }
+
+  private void pollEvents(Message call, Message answer) throws IOException {
+    TaskAttemptID reduce = TaskAttemptID.downgrade(context.getReduceId());
+    int limit = Math.max(100, Math.min(10_000, EVENTS_IN_FLIGHT / job.getNumReduceTasks()));
+    TaskCompletionEvent[] events =
+        context
+            .getUmbilical()
+            .getMapCompletionEvents(reduce.getJobID(), eventsSeen, limit, reduce)
+            .getMapTaskCompletionEvents();
+    eventsSeen += events.length;
+    for (TaskCompletionEvent event : events) {
+      boolean served = event.getTaskStatus() == TaskCompletionEvent.Status.SUCCEEDED;
+      String server = served ? URI.create(event.getTaskTrackerHttp()).getAuthority() : "";
+      answer.add(event.getTaskAttemptId(), event.getTaskStatus(), server, event.getTaskRunTime());
+    }
+  }
+
+  /** The report travels with the next status update. */
+  private void reportFailure(Message call, Message answer) {
+    context.getStatus().addFetchFailedMap(TaskAttemptID.forName(call.text()));
+    reporter.progress();
+  }
+}

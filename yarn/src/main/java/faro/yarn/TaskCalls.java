@@ -1,0 +1,103 @@
+package faro.yarn;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapred.Task;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The calls of every attempt that faro runs: what it is, what its settings are, and how it is doing. */
+abstract class TaskCalls {
+  private static final Logger LOG = LoggerFactory.getLogger(TaskCalls.class);
+
+  final Host host = new Host();
+  final JobConf job;
+  final Reporter reporter;
+
+  private final long memory;
+  private final Map<String, Long> counted = new HashMap<>();
+  private String shownMessage = "";
+
+  TaskCalls(JobConf job, Reporter reporter, long memory) {
+    this.job = job;
+    this.reporter = reporter;
+    this.memory = memory;
+    host.on("task", this::describe);
+    host.on("attempt", (call, answer) -> answer.add(job.get(MRJobConfig.TASK_ATTEMPT_ID)));
+    host.on("settings", this::lookUp);
+    host.on("status", this::update);
+  }
+
+  /** Hears the attempt's phase (map, shuffle, sort or reduce), and how much of it is done. */
+  abstract void onProgress(String phase, float fraction) throws IOException;
+
+  /** Hadoop hands out its reporter under an interface that lacks some of what tasks use. */
+  Task.TaskReporter taskReporter() {
+    return (Task.TaskReporter) reporter;
+  }
+
+  /** The job's local dirs. */
+  List<String> scratchFolders() throws IOException {
+    List<String> folders = new ArrayList<>();
+    for (String dir : job.getLocalDirs()) {
+      try {
+        folders.add(Files.createDirectories(Paths.get(new Path(dir).toUri().getPath())).toString());
+      } catch (IOException e) {
+        LOG.warn("Going on without the local dir {}: {}", dir, e.toString());
+      }
+    }
+    if (folders.isEmpty()) throw new IOException("no usable folder in mapreduce.cluster.local.dir");
+    return folders;
+  }
+
+  private void describe(Message call, Message answer) throws IOException {
+    byte[] spillKey = null;
+    if (job.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false)) {
+      spillKey = TokenCache.getEncryptedSpillKey(UserGroupInformation.getCurrentUser().getCredentials());
+    }
+    answer.add(memory, spillKey == null ? "" : spillKey);
+    answer.addTexts(scratchFolders());
+  }
+
+  private void lookUp(Message call, Message answer) {
+    Configuration conf = SiteSettings.withTls(job, "client");
+    while (call.hasMore()) {
+      String key = call.text();
+      String value = SiteSettings.chosen(conf, key);
+      if (value != null) answer.add(key, value);
+    }
+  }
+
+  private synchronized void update(Message call, Message answer) throws IOException {
+    String phase = call.text();
+    float fraction = call.number() / 1e6f;
+    // Whatever is told to the reporter counts as a sign of life, so a stuck attempt must tell nothing.
+    if (call.number() != 0) {
+      onProgress(phase, fraction);
+      reporter.progress();
+    }
+    String message = call.text();
+    if (!message.equals(shownMessage)) reporter.setStatus(message);
+    shownMessage = message;
+
+    while (call.hasMore()) {
+      String group = call.text();
+      String name = call.text();
+      long total = call.number();
+      Long before = counted.put(group + '\0' + name, total);
+      reporter.getCounter(group, name).increment(before == null ? total : total - before);
+    }
+  }
+}

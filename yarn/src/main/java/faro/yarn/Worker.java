@@ -1,0 +1,113 @@
+package faro.yarn;
+
+import java.io.Closeable;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.FileOutputFormat;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/** The job's own binary, running one attempt. */
+final class Worker implements Closeable {
+  private static final long NEEDED_MB = 64;
+
+  /** Its message is all that the user needs: the Java stack says nothing of the cause. */
+  static final class Failure extends IOException {
+    private static final long serialVersionUID = 1;
+
+    /** `kind` is "failed", or "refused" where another attempt cannot help. */
+    Failure(String kind, String cause) {
+      super(kind + " " + cause);
+    }
+
+    /** The kind and the cause of an attempt's failure, from what the application master has kept of it. */
+    static String[] in(String[] diagnostics) {
+      String mark = Failure.class.getName() + ": ";
+      for (String diagnostic : diagnostics) {
+        int at = diagnostic.indexOf(mark);
+        if (at >= 0) return diagnostic.substring(at + mark.length()).trim().split(" ", 2);
+      }
+      return new String[] {"failed", String.join("\n", diagnostics).trim()};
+    }
+
+    @Override
+    public synchronized Throwable fillInStackTrace() {
+      return this;
+    }
+  }
+
+  private final Host host;
+  private final JobConf job;
+  private final InputCalls input;
+  private final Map<String, OutputStream> outputs = new HashMap<>();
+  private final Process process;
+  private final DataInputStream calls;
+  private final DataOutputStream answers;
+  private boolean done;
+  private Failure failure;
+
+  static long memory(JobConf job, TaskType type) throws Failure {
+    try {
+      return MemoryBudget.of(job, type, NEEDED_MB);
+    } catch (Refusal e) {
+      throw new Failure("refused", e.getMessage());
+    }
+  }
+
+  Worker(TaskCalls task) throws IOException {
+    host = task.host;
+    job = task.job;
+    input = new InputCalls(job, host);
+    Path folder = FileOutputFormat.getWorkOutputPath(job);
+    host.on("folders", (call, answer) -> answer.add(folder, System.getProperty("yarn.app.container.log.dir")));
+    host.on("create", (call, answer) -> create(folder, call.text()));
+    host.on("write", (call, answer) -> outputs.get(call.text()).write(call.bytes()));
+    host.on("close", (call, answer) -> outputs.remove(call.text()).close());
+    host.on("done", (call, answer) -> done = true);
+    host.on("fail", (call, answer) -> failure = new Failure(call.text(), call.text()));
+
+    // The pipes move to 3 and 4, so that whatever the job's code prints goes to the container's log.
+    String command =
+        String.format(
+            "exec %1$s/%2$s yarn-task %1$s/%3$s 3<&0 4>&1 </dev/null >&2",
+            JobBundle.LINK, JobBundle.PROGRAM, JobBundle.JOB_FILE);
+    process = new ProcessBuilder("/bin/sh", "-c", command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    calls = new DataInputStream(process.getInputStream());
+    answers = new DataOutputStream(process.getOutputStream());
+  }
+
+  private void create(Path folder, String name) throws IOException {
+    Path file = new Path(folder, new Path(null, null, name));
+    outputs.put(name, file.getFileSystem(job).create(file, false));
+  }
+
+  /** Answers one call. False once the attempt has succeeded; throws if it has failed. */
+  boolean serve() throws IOException {
+    if (done) return false;
+    if (!host.serve(calls, answers)) throw new Failure("failed", "the worker " + describeEnd());
+    if (failure != null) throw failure;
+    return !done;
+  }
+
+  private String describeEnd() {
+    try {
+      int status = process.waitFor();
+      if (status == 127) return "could not start; the container's stderr names the library that the node lacks";
+      return status > 128 ? "ended with signal " + (status - 128) : "ended with exit code " + status;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return "ended";
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.destroyForcibly();
+    input.close();
+  }
+}

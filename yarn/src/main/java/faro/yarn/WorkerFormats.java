@@ -1,0 +1,79 @@
+package faro.yarn;
+
+import java.io.IOException;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapred.FileInputFormat;
+import org.apache.hadoop.mapred.FileOutputFormat;
+import org.apache.hadoop.mapred.InputSplit;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.RecordReader;
+import org.apache.hadoop.mapred.RecordWriter;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapred.lib.NullOutputFormat;
+import org.apache.hadoop.util.Progressable;
+
+/** The formats that Hadoop sees of a faro job. They carry no records. */
+public final class WorkerFormats {
+  private WorkerFormats() {}
+
+  public static final class Input extends FileInputFormat<NullWritable, NullWritable> {
+    /** The splits of the job that this process is submitting. Hadoop asks an instance of its own for them. */
+    static InputSplit[] planned;
+
+    FileStatus[] list(JobConf job) throws IOException {
+      return listStatus(job);
+    }
+
+    @Override
+    public InputSplit[] getSplits(JobConf job, int wanted) {
+      return planned;
+    }
+
+    @Override
+    public RecordReader<NullWritable, NullWritable> getRecordReader(
+        InputSplit split, JobConf job, Reporter reporter) {
+      return new NoRecords();
+    }
+  }
+
+  /** Checks the output folder, and gets its tokens. */
+  public static final class Output extends FileOutputFormat<NullWritable, NullWritable> {
+    @Override
+    public RecordWriter<NullWritable, NullWritable> getRecordWriter(
+        FileSystem files, JobConf job, String name, Progressable progress) {
+      return new NullOutputFormat<NullWritable, NullWritable>().getRecordWriter(files, job, name, progress);
+    }
+  }
+
+  private static final class NoRecords implements RecordReader<NullWritable, NullWritable> {
+    @Override
+    public boolean next(NullWritable key, NullWritable value) {
+      return false;
+    }
+
+    @Override
+    public NullWritable createKey() {
+      return NullWritable.get();
+    }
+
+    @Override
+    public NullWritable createValue() {
+      return NullWritable.get();
+    }
+
+    @Override
+    public long getPos() {
+      return 0;
+    }
+
+    @Override
+    public float getProgress() {
+      return 0;
+    }
+
+    @Override
+    public void close() {}
+  }
+}

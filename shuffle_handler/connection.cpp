@@ -58,7 +58,7 @@ class Connection final : public Channel {
   Task<std::optional<LastWords>> fetch(const Authenticated& authenticated);
   Task<LastWords> delete_outputs(const Authenticated& authenticated);
   std::variant<Authenticated, Refusal> check();
-  [[nodiscard]] LastWords come_back_later() const;
+  [[nodiscard]] LastWords last_words(const Refusal& refusal) const;
   void record(int status, std::uint64_t bytes, bool is_complete);
 
   EventLoop& loop_;
@@ -75,8 +75,7 @@ Task<> Connection::run() {
   try {
     if (!place_) set_deadline(since_ + time_for_last_words);
     if (const auto tls = server_.tls()) co_await start_tls(*tls);
-    LastWords last = come_back_later();
-    if (place_) last = co_await converse();
+    const LastWords last = co_await converse();
     is_idle_ = false;
     place_.reset();
     if (last.status != 0) record(last.status, last.text.size(), true);
@@ -92,6 +91,7 @@ Task<> Connection::run() {
 }
 
 Task<Connection::LastWords> Connection::converse() {
+  if (!place_) co_return last_words({429});
   for (;;) {
     const RequestReader::Progress progress = co_await read_request(reader_);
     if (progress == RequestReader::Progress::incomplete) co_return LastWords{};
@@ -101,13 +101,14 @@ Task<Connection::LastWords> Connection::converse() {
     std::variant<Authenticated, Refusal> verdict = Refusal{400, reader_.failure()};
     if (progress == RequestReader::Progress::complete) verdict = check();
     if (const auto* refusal = std::get_if<Refusal>(&verdict)) {
-      server_.client_warnings.warn(fmt::format("{} got {}: {}", client(), refusal->status, refusal->text));
-      co_return LastWords{refusal->status, text_reply(refusal->status, refusal->text)};
+      server_.client_warnings.warn(
+          fmt::format("{} got {}: {}{}", client(), refusal->status, refusal->text, refusal->hint));
+      co_return last_words(*refusal);
     }
     const Authenticated& authenticated = std::get<Authenticated>(verdict);
     if (authenticated.request.action != shuffle_protocol::ShuffleRequest::Action::fetch)
       co_return co_await delete_outputs(authenticated);
-    if (server_.descriptors.is_spent()) co_return come_back_later();
+    if (server_.descriptors.is_spent()) co_return last_words({429});
     std::optional<LastWords> last = co_await fetch(authenticated);
     if (last) co_return std::move(*last);
     is_idle_ = true;
@@ -121,7 +122,7 @@ std::variant<Authenticated, Refusal> Connection::check() {
   } catch (const os::Error& failure) {
     // The registry could not be read. The client has proved nothing yet, so it is told nothing.
     server_.file_warnings.warn(failure.what());
-    return Refusal{500};
+    return Refusal{lacks_descriptors(failure) ? 429 : 500};
   }
 }
 
@@ -146,10 +147,10 @@ Task<std::optional<Connection::LastWords>> Connection::fetch(const Authenticated
     finish(false);
     server_.file_warnings.warn(failure.what());
     if (sender.has_begun()) co_return LastWords{};
-    if (dynamic_cast<const ServerBusy*>(&failure) != nullptr) co_return come_back_later();
+    if (lacks_descriptors(failure)) co_return last_words({429});
     if (server_.options.dialect == Dialect::tez && dynamic_cast<const OutputMissing*>(&failure) != nullptr)
       co_return LastWords{200, tez_disk_error(authenticated.reply_hash, failure.what())};
-    co_return LastWords{500, text_reply(500, failure.what())};
+    co_return last_words({500, failure.what()});
   }
   co_return LastWords{};
 }
@@ -171,9 +172,10 @@ Task<Connection::LastWords> Connection::delete_outputs(const Authenticated& auth
   co_return LastWords{200, success_head(authenticated.reply_hash, 0, std::nullopt)};
 }
 
-Connection::LastWords Connection::come_back_later() const {
+Connection::LastWords Connection::last_words(const Refusal& refusal) const {
   // Tez's fetcher does not know 429, and its handler just closes.
-  return {429, server_.options.dialect == Dialect::tez ? "" : text_reply(429, "")};
+  const bool is_silent = refusal.status == 429 && server_.options.dialect == Dialect::tez;
+  return {refusal.status, is_silent ? "" : text_reply(refusal.status, refusal.text)};
 }
 
 void Connection::record(int status, std::uint64_t bytes, bool is_complete) {

@@ -23,6 +23,12 @@ std::size_t raise_descriptor_limit() {
   return ::setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
 }
 
+bool lacks_descriptors(const std::exception& failure) {
+  const auto* io_failure = dynamic_cast<const os::IoError*>(&failure);
+  return io_failure != nullptr &&
+         (io_failure->code().value() == EMFILE || io_failure->code().value() == ENFILE);
+}
+
 DescriptorBudget::DescriptorBudget(std::size_t limit, std::size_t wanted_threads)
     : threads_(std::max<std::size_t>(1, std::min(wanted_threads, limit / 64))), for_cache_(limit / 4) {
   const std::size_t spoken_for = for_cache_ + reserve + per_event_loop * threads_;

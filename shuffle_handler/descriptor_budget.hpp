@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 
 #include "shuffle_handler/metrics.hpp"
 
@@ -8,6 +9,9 @@ namespace faro::shuffle_handler {
 
 /// Raises the process's soft limit on descriptors to its hard limit, as the JVM does, and returns it.
 std::size_t raise_descriptor_limit();
+
+/// Whether the cause is that the process or the system has no descriptor left.
+bool lacks_descriptors(const std::exception& failure);
 
 /// Divides a limit on descriptors, so that clients are turned away before any work under way runs short.
 /// A connection costs one, and so does a reply, which holds one file at a time. Thread-safe.

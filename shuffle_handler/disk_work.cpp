@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/error.hpp"
+#include "shuffle_handler/descriptor_budget.hpp"
 
 namespace faro::shuffle_handler {
 namespace {
@@ -14,8 +15,7 @@ std::exception_ptr no_answer(Disk& disk) {
 
 /// Running out of descriptors is the server's trouble, and a link or a bad index is a user's.
 bool is_fault_of_disk(const os::IoError& failure) {
-  const int reason = failure.code().value();
-  return reason != EMFILE && reason != ENFILE && reason != EPERM;
+  return !lacks_descriptors(failure) && failure.code().value() != EPERM;
 }
 
 }  // namespace

@@ -11,8 +11,7 @@ class OneJob final : public Jobs {
  public:
   explicit OneJob(const EmbeddedServer::Options& options)
       : id_(options.job.to_string()),
-        job_(std::make_shared<const Job>(options.job, options.user,
-                                         shuffle_protocol::Signer(options.secret, options.mac))) {}
+        job_(std::make_shared<const Job>(options.job, options.user, options.secret, options.mac)) {}
 
   std::shared_ptr<const Job> find(std::string_view id) override { return id == id_ ? job_ : nullptr; }
   std::vector<std::shared_ptr<const Job>> collect_ended() override { return {}; }

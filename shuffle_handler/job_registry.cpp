@@ -26,8 +26,7 @@ std::shared_ptr<const JobRegistry::Entry> JobRegistry::load(std::string_view id)
   const std::optional<Registration> registration = version ? folder_.read(*job) : std::nullopt;
   if (!registration) return nullptr;
   auto entry = std::make_shared<const Entry>(
-      std::move(path), *version,
-      Job(*job, registration->user, shuffle_protocol::Signer(registration->secret, options_.mac)));
+      std::move(path), *version, Job(*job, registration->user, registration->secret, options_.mac));
   const std::scoped_lock lock(mutex_);
   entries_.insert_or_assign(std::string(id), entry);
   return entry;

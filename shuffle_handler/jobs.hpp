@@ -12,17 +12,21 @@ namespace faro::shuffle_handler {
 
 /// A job whose outputs may be fetched.
 struct Job {
-  Job(const shuffle_protocol::JobId& job_id, const std::string& job_user, shuffle_protocol::Signer job_signer)
+  Job(const shuffle_protocol::JobId& job_id, const std::string& job_user, std::string_view secret,
+      shuffle_protocol::MacAlgorithm mac)
       : id(job_id),
         user(job_user),
         folder(shuffle_protocol::application_folder(job_user, job_id) + "/"),
-        signer(std::move(job_signer)) {}
+        signer(secret, mac),
+        secret_ends_in_newline(secret.ends_with('\n')) {}
 
   shuffle_protocol::JobId id;
   std::string user;
   /// Below a local dir, with a slash at its end.
   std::string folder;
   shuffle_protocol::Signer signer;
+  /// The usual cause of a wrong hash, when a person wrote the secret's file.
+  bool secret_ends_in_newline;
 };
 
 /// The jobs that a server knows. Thread-safe.

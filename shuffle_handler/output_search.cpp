@@ -75,8 +75,7 @@ Task<std::shared_ptr<const MapOutput>> search_disks(EventLoop& loop, ServerState
       if (tries > 2)
         throw os::CorruptData(fmt::format("the files in {} keep changing", os::printable(folder)));
     } catch (const os::IoError& failure) {
-      if (failure.code().value() != EMFILE && failure.code().value() != ENFILE) throw;
-      if (tries >= tries_without_descriptors) throw ServerBusy(failure.what());
+      if (!lacks_descriptors(failure) || tries >= tries_without_descriptors) throw;
       server.cache.drop("");
     }
     co_await loop.sleep(10ms);

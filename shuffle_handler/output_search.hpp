@@ -16,12 +16,6 @@ class OutputMissing : public os::Error {
   using Error::Error;
 };
 
-/// The files could not be opened for want of descriptors, so the client should come back later.
-class ServerBusy : public os::Error {
- public:
-  using Error::Error;
-};
-
 /// Opens the map output in `folder`, and caches it. All disks are asked at once. As in Hadoop, the first
 /// local dir that has a file wins, but one that is slow or failing is passed over if the others have the
 /// output.

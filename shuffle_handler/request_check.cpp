@@ -52,8 +52,11 @@ std::variant<Authenticated, Refusal> check_request(const HttpRequest& http, Dial
   if (!job)
     return Refusal{401, fmt::format("Can't find job token for job {} !!", os::printable(request.job, 256))};
   if (!http.url_hash) return Refusal{401, "fetcher cannot be authenticated"};
-  if (!shuffle_protocol::hashes_match(*http.url_hash, job->signer.url_hash(port, http.target)))
-    return Refusal{401, "Verification of the hashReply failed"};
+  if (!shuffle_protocol::hashes_match(*http.url_hash, job->signer.url_hash(port, http.target))) {
+    return Refusal{
+        401, "Verification of the hashReply failed",
+        job->secret_ends_in_newline ? " (the registered secret ends in a newline, which counts)" : ""};
+  }
 
   if (std::optional<Refusal> refusal = check_maps(request, dialect)) return std::move(*refusal);
   std::string folder =

@@ -14,6 +14,8 @@ namespace faro::shuffle_handler {
 struct Refusal {
   int status = 0;
   std::string text = {};
+  /// For the log alone.
+  std::string_view hint = {};
 };
 
 /// A well-formed request from someone who has the job's secret.

@@ -7,6 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FARO_BUILD", ROOT / "build/release"))
 FARO = BUILD / "bin/faro"
+SANITIZED = bool(os.environ.get("FARO_SANITIZED"))
 
 
 def faro(*words, status=0, program=FARO, timeout=120, **options):

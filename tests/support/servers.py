@@ -12,6 +12,9 @@ from pathlib import Path
 from support.hadoop import java, java_server
 from support.program import FARO, defines, faro
 
+# A prefix under which root, too, obeys the modes of files.
+WITHOUT_PRIVILEGES = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+
 
 def wait_until(condition, seconds=30):
     """Returns the condition's first true value."""

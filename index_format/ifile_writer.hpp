@@ -19,12 +19,11 @@ class IFileWriter final : public RecordSink {
   IFileWriter(os::ByteSink& out, const SegmentFormat& format);
   ~IFileWriter() override;
 
-  void append(const Record& record) {
+  void append(Record record) {
     if (framed_size(record) > room()) [[unlikely]]
       return append_across_blocks(record);
-    at_ = write_vint(at_, static_cast<std::int64_t>(record.key.size()));
-    at_ = write_vint(at_, static_cast<std::int64_t>(record.value.size()));
-    at_ = copy_bytes(copy_bytes(at_, record.key), record.value);
+    char* const at = write_vint(at_, static_cast<std::int64_t>(record.key.size()));
+    at_ = copy_record(write_vint(at, static_cast<std::int64_t>(record.value.size())), record);
   }
 
   /// Appends whole records that already have their lengths in front.

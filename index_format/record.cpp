@@ -21,4 +21,16 @@ void RecordBatch::grow(std::size_t key_size, std::size_t value_size) {
   allocate(key_size + value_size);
 }
 
+void RecordSink::write_views(std::span<const Record> records) {
+  if (!copies_) copies_ = std::make_unique<RecordBatch>();
+  while (!records.empty()) {
+    copies_->clear();
+    for (; !records.empty() && copies_->has_room(records[0].key.size() + records[0].value.size());
+         records = records.subspan(1)) {
+      copies_->add(records[0]);
+    }
+    write(*copies_);
+  }
+}
+
 }  // namespace faro::index_format

@@ -52,11 +52,22 @@ inline char* copy_bytes(char* out, std::string_view bytes) {
   char* const to = choose(out);
   const std::size_t last = (size - 4) & wide;
   const std::size_t step = (size >> 3) << 2;
-  for (const std::size_t at : {std::size_t{0}, step, last - step, last}) std::memmove(to + at, from + at, 4);
+  const auto copy_word = [&](std::size_t at) { std::memmove(to + at, from + at, 4); };
+  copy_word(0);
+  copy_word(step);
+  copy_word(last - step);
+  copy_word(last);
   out[0] = in[0];
   out[size / 2] = in[size / 2];
   out[size - 1] = in[size - 1];
   return out + size;
+}
+
+/// Copies the key and then the value, in one go where they lie that way already, and returns the end.
+inline char* copy_record(char* out, const Record& record) {
+  if (record.key.data() + record.key.size() != record.value.data())
+    return copy_bytes(copy_bytes(out, record.key), record.value);
+  return copy_bytes(out, {record.key.data(), record.key.size() + record.value.size()});
 }
 
 /// The size of `payload` as a serialised Text.
@@ -95,9 +106,7 @@ class RecordBatch {
     return at;
   }
 
-  void add(const Record& record) {
-    copy_bytes(copy_bytes(add(record.key.size(), record.value.size()), record.key), record.value);
-  }
+  void add(const Record& record) { copy_record(add(record.key.size(), record.value.size()), record); }
 
   void clear() { count_ = used_ = 0; }
 
@@ -120,9 +129,17 @@ class RecordBatch {
 /// Records pushed a batch at a time.
 class RecordSink {
  public:
+  RecordSink() = default;
+  RecordSink(RecordSink&&) = default;
+  RecordSink& operator=(RecordSink&&) = default;
   virtual ~RecordSink() = default;
   /// The batch may be reused as soon as this returns.
   virtual void write(const RecordBatch& batch) = 0;
+  /// The same for records that lie anywhere. Unless a sink knows better, they are copied into a batch.
+  virtual void write_views(std::span<const Record> records);
+
+ private:
+  std::unique_ptr<RecordBatch> copies_;
 };
 
 }  // namespace faro::index_format

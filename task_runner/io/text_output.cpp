@@ -1,6 +1,6 @@
 #include "task_runner/io/text_output.hpp"
 
-#include <cstring>
+#include <utility>
 
 namespace faro::task_runner {
 namespace {
@@ -10,18 +10,6 @@ using index_format::text_payload;
 using index_format::text_type;
 using index_format::WritableType;
 
-constexpr std::size_t chunk = RecordBatch::padding;
-
-/// Copies whole chunks, so both sides need `chunk` spare bytes. It beats memcpy on fields of usual length.
-char* copy_chunks(char* out, std::string_view bytes) {
-  std::size_t at = 0;
-  do {
-    std::memcpy(out + at, bytes.data() + at, chunk);
-    at += chunk;
-  } while (at < bytes.size());
-  return out + bytes.size();
-}
-
 class TextWriter final : public RecordWriter {
  public:
   TextWriter(ByteSink& file, RecordTypes types, const std::string& separator,
@@ -29,24 +17,22 @@ class TextWriter final : public RecordWriter {
       : compressor_(codec != nullptr ? codec->compress(file) : nullptr),
         out_(compressor_ ? *compressor_ : file),
         types_(types),
-        padded_separator_((types.key == &null_type || types.value == &null_type ? "" : separator) +
-                          std::string(chunk, '\0')),
-        separator_(padded_separator_.data(), padded_separator_.size() - chunk) {}
+        separator_(types.key == &null_type || types.value == &null_type ? "" : separator) {}
 
-  void write(const RecordBatch& batch) override {
+  void write(const RecordBatch& batch) override { write_views(batch.records()); }
+
+  void write_views(std::span<const Record> records) override {
     if (types_.key == &null_type && types_.value == &null_type) return;
-    const bool has_key = types_.key == &text_type;
-    const bool has_value = types_.value == &text_type;
-    const bool is_text = (has_key || types_.key == &null_type) && (has_value || types_.value == &null_type);
-    if (is_text && batch.bytes() + batch.records().size() * (separator_.size() + 1) <= overflow) {
-      put_texts(batch, has_key, has_value);
-    } else {
-      for (const Record& record : batch.records()) {
-        put_field(*types_.key, record.key);
-        put(separator_);
-        put_field(*types_.value, record.value);
-        put("\n");
-      }
+    const auto is_text = [](const WritableType* type) { return type == &text_type || type == &null_type; };
+    const bool all_text = is_text(types_.key) && is_text(types_.value) && separator_.size() <= 1;
+    while (!records.empty()) {
+      if (all_text) records = records.subspan(put_texts(records));
+      if (records.empty()) break;
+      put_field(*types_.key, records[0].key);
+      put(separator_);
+      put_field(*types_.value, records[0].value);
+      put("\n");
+      records = records.subspan(1);
     }
   }
 
@@ -58,21 +44,26 @@ class TextWriter final : public RecordWriter {
  private:
   /// Every write but the last has this size, so the kernel fills whole pages.
   static constexpr std::size_t block = std::size_t{256} << 10;
-  /// Room for one batch past a block's end.
-  static constexpr std::size_t overflow = 2 * RecordBatch::usual_bytes;
-  using Buffer = std::array<char, block + overflow + chunk>;
+  using Buffer = std::array<char, block>;
 
-  void put_texts(const RecordBatch& batch, bool has_key, bool has_value) {
-    const std::string_view separator = separator_;
+  /// Puts the records that fit the block whole, and returns how many.
+  std::size_t put_texts(std::span<const Record> records) {
+    const char separator = separator_[0];
+    const std::size_t separator_size = separator_.size();
+    const char* const end = buffer_->data() + block;
     char* at = buffer_->data() + used_;
-    for (const Record record : batch.records()) {
-      if (has_key) at = copy_chunks(at, text_payload(record.key));
-      at = copy_chunks(at, separator);
-      if (has_value) at = copy_chunks(at, text_payload(record.value));
+    std::size_t count = 0;
+    for (const Record record : records) {
+      if (record.key.size() + record.value.size() + 2 >= static_cast<std::size_t>(end - at)) break;
+      if (!record.key.empty()) at = index_format::copy_bytes(at, text_payload(record.key));
+      *at = separator;
+      at += separator_size;
+      if (!record.value.empty()) at = index_format::copy_bytes(at, text_payload(record.value));
       *at++ = '\n';
+      ++count;
     }
     used_ = static_cast<std::size_t>(at - buffer_->data());
-    write_full_block();
+    return count;
   }
 
   void put_field(const WritableType& type, std::string_view serialised) {
@@ -85,26 +76,18 @@ class TextWriter final : public RecordWriter {
 
   void put(std::string_view bytes) {
     while (!bytes.empty()) {
-      const std::string_view part = bytes.substr(0, overflow);
+      const std::string_view part = bytes.substr(0, block - used_);
       index_format::copy_bytes(buffer_->data() + used_, part);
       used_ += part.size();
       bytes.remove_prefix(part.size());
-      write_full_block();
+      if (used_ == block) out_.write({buffer_->data(), std::exchange(used_, 0)});
     }
-  }
-
-  void write_full_block() {
-    if (used_ < block) return;
-    out_.write({buffer_->data(), block});
-    used_ -= block;
-    std::memcpy(buffer_->data(), buffer_->data() + block, used_);
   }
 
   std::unique_ptr<ByteSink> compressor_;
   ByteSink& out_;
   RecordTypes types_;
-  std::string padded_separator_;
-  std::string_view separator_;
+  std::string separator_;
   std::unique_ptr<Buffer> buffer_ = std::make_unique_for_overwrite<Buffer>();
   std::size_t used_ = 0;
   std::string formatted_;

@@ -92,22 +92,30 @@ std::size_t FoldTable::add(std::span<const Record> records) {
   if (keys > size_ / 3 && size_ < slots_.size()) rebuild(std::min(4 * size_, slots_.size()));
   if (keys > size_ / 4 * 3) return 0;
 
-  // Three passes, so that the cache misses of a whole batch overlap.
+  // A record's slot is fetched two strides before its turn, and the record in that slot one stride before.
+  constexpr std::size_t stride = 16;
   std::array<std::uint64_t, RecordBatch::max_records> hashes;
-  for (std::size_t i = 0; i < records.size(); ++i) {
+  const auto fetch_slot = [&](std::size_t i) __attribute__((always_inline)) {
+    if (i >= records.size()) return;
     hashes[i] = hash(records[i].key);
     __builtin_prefetch(&slots_[home(hashes[i])]);
-  }
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    __builtin_prefetch(buffer_.records() + (slots_[home(hashes[i])] & offset_mask_));
-    __builtin_prefetch(buffer_.records() + (slots_[home(hashes[i])] & offset_mask_) + chunk_size);
-  }
+  };
+  const auto fetch_record = [&](std::size_t i) __attribute__((always_inline)) {
+    if (i >= records.size()) return;
+    const char* const after_first_byte = buffer_.records() + (slots_[home(hashes[i])] & offset_mask_);
+    __builtin_prefetch(after_first_byte - 1);
+    __builtin_prefetch(after_first_byte + chunk_size + 4);
+  };
+  for (std::size_t i = 0; i < 2 * stride; ++i) fetch_slot(i);
+  for (std::size_t i = 0; i < stride; ++i) fetch_record(i);
 
   std::array<char*, RecordBatch::max_records> totals;
   std::array<const char*, RecordBatch::max_records> values;
   std::size_t found = 0;
   std::size_t done = 0;
   for (; done < records.size(); ++done) {
+    fetch_slot(done + 2 * stride);
+    fetch_record(done + stride);
     std::size_t index = home(hashes[done]);
     if (char* const total = find(records[done].key, hashes[done], index)) [[likely]] {
       totals[found] = total;

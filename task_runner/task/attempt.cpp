@@ -34,11 +34,11 @@ class Part final : public RecordWriter {
   }
 
   void write(const RecordBatch& batch) override {
-    environment_.status.keep_alive();
-    if (batch.empty()) return;
-    if (!writer_) open();
-    writer_->write(batch);
-    records_ += batch.records().size();
+    if (admit(batch.records())) writer_->write(batch);
+  }
+
+  void write_views(std::span<const Record> records) override {
+    if (admit(records)) writer_->write_views(records);
   }
 
   void close() override {
@@ -51,6 +51,14 @@ class Part final : public RecordWriter {
   }
 
  private:
+  /// Counts the records, and returns whether there are any.
+  bool admit(std::span<const Record> records) {
+    environment_.status.keep_alive();
+    records_ += records.size();
+    if (!records.empty() && !writer_) open();
+    return !records.empty();
+  }
+
   void open() {
     const std::string_view kind = recipe_.job.old_api                          ? ""
                                   : environment_.attempt.type == TaskType::map ? "m-"

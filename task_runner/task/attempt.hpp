@@ -45,17 +45,7 @@ void describe_split(const FileSplit& split, conf::Settings& settings);
 /// Writes the records of `next()`, until it gives none, as Hadoop's base Mapper and Reducer do.
 template <class Next>
 void pass_on(Next next, RecordSink& out) {
-  RecordBatch batch;
-  for (std::span<const Record> records = next(); !records.empty(); records = next()) {
-    for (const Record& record : records) {
-      if (!batch.has_room(record.key.size() + record.value.size())) {
-        out.write(batch);
-        batch.clear();
-      }
-      batch.add(record);
-    }
-  }
-  if (!batch.empty()) out.write(batch);
+  for (std::span<const Record> records = next(); !records.empty(); records = next()) out.write_views(records);
 }
 
 }  // namespace faro::task_runner

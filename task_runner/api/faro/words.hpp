@@ -15,7 +15,7 @@ std::uint64_t blanks_in(std::string_view text);
 /// Calls `use` with each run of bytes between spaces, tabs, CRs, LFs and form feeds, as Java's
 /// StringTokenizer finds them. It looks at 64 bytes at a time.
 template <class Use>
-void for_each_word(std::string_view text, Use use) {
+[[gnu::flatten]] void for_each_word(std::string_view text, Use use) {
   while (!text.empty()) {
     const std::uint64_t blanks = detail::blanks_in(text);
     const std::uint64_t after_blank = blanks << 1 | 1;

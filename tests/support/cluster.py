@@ -18,8 +18,14 @@ from support.cluster_site import JAR
 from support.hadoop import QUICK_START, jars, java_command
 
 VERSION = os.environ.get("FARO_HADOOP_VERSION")
-# Verifying Hadoop's classes takes a third of a short task's time.
-SHORT_LIVED = [*QUICK_START, "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]
+SHORT_LIVED = [
+    *QUICK_START,
+    # Java 8, which the older Hadoops need, has no --add-opens.
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    # Verifying Hadoop's classes takes a third of a short task's time.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:-BytecodeVerificationRemote",
+]
 PATIENCE = 900
 
 
@@ -70,6 +76,9 @@ class Node:
         self.port = self.site["mapreduce.shuffle.port"]
         self.log = self.folder / "nodemanager.log"
         cluster_site.write_site(self.folder / "conf/yarn-site.xml", self.site)
+        # In yarn-site.xml, a key of MapReduce's loses to mapred-default.xml.
+        shuffle = {key: value for key, value in self.site.items() if key.startswith("mapreduce.")}
+        cluster_site.write_site(self.folder / "conf/mapred-site.xml", shuffle)
         self.start()
 
     def start(self):

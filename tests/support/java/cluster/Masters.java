@@ -52,16 +52,20 @@ public final class Masters {
   private static void serve(YarnClient yarn) throws Exception {
     BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line; (line = in.readLine()) != null; ) {
-      String[] words = line.split("\t", 2);
-      Object answer =
-          switch (words[0]) {
-            case "fs" -> ToolRunner.run(new Configuration(), new FsShell(), words[1].split("\t"));
-            case "nodes" -> yarn.getNodeReports(NodeState.RUNNING).size();
-            case "state" ->
-                yarn.getApplicationReport(ApplicationId.fromString(words[1])).getFinalApplicationStatus();
-            default -> throw new IllegalArgumentException(line);
-          };
-      System.out.println("answer " + answer);
+      System.out.println("answer " + answer(yarn, line.split("\t", 2)));
+    }
+  }
+
+  private static Object answer(YarnClient yarn, String[] words) throws Exception {
+    switch (words[0]) {
+      case "fs":
+        return ToolRunner.run(new Configuration(), new FsShell(), words[1].split("\t"));
+      case "nodes":
+        return yarn.getNodeReports(NodeState.RUNNING).size();
+      case "state":
+        return yarn.getApplicationReport(ApplicationId.fromString(words[1])).getFinalApplicationStatus();
+      default:
+        throw new IllegalArgumentException(words[0]);
     }
   }
 }

@@ -29,6 +29,7 @@ void ShuffleScheduler::on_event(const MapEvent& event) {
     failures_.erase(event.attempt);
   } else if (is_wanted(event.attempt)) {
     longest_map_ = std::max(longest_map_, event.run_time);
+    if (!options_.maps_can_run_again) ++offers_[event.attempt.task];
     MapHost& host = hosts_[event.server];
     host.queue.push_back({event.attempt, event.folder});
     if (host.state != HostState::idle) return;
@@ -116,6 +117,7 @@ ShuffleScheduler::Failures* ShuffleScheduler::failures_of(const TaskAttemptId& m
 bool ShuffleScheduler::finish(const TaskAttemptId& map) {
   auto failed = failures_.lower_bound({map.job, map.type, map.task, 0});
   while (failed != failures_.end() && failed->first.task == map.task) failed = failures_.erase(failed);
+  offers_.erase(map.task);
   const bool is_first = finished_.insert(map.task).second;
   metrics_.finished_maps = finished_.size();
   return is_first;
@@ -217,7 +219,7 @@ void ShuffleScheduler::count_against(MapHost& host, const std::vector<TaskAttemp
   } else {
     penalize(host, now + penalty(std::max(++host.trouble->failures, failures.count)));
   }
-  if (!should_give_up(host, failures.count, now)) return;
+  if (!should_give_up(host, failures.count, now) || leave_to_others(host, *worst)) return;
   verdict.fatal = fmt::format("cannot fetch {} from {}: {}", worst->to_string(), os::printable(host.server),
                               host.trouble->excused > 0 ? host.trouble->first_cause : failures.first_cause);
   if (!verdict.fatal.ends_with(failure.what()))
@@ -238,6 +240,19 @@ bool ShuffleScheduler::should_give_up(const MapHost& host, std::size_t map_failu
   const bool stalled =
       2 * (now - last_success_) >= std::max<Clock::duration>(last_success_ - start_, longest_map_);
   return many_fail && most_tries_fail && (2 * finished < maps_ || stalled);
+}
+
+/// Drops the host's outputs of maps that are on offer elsewhere. True if `map` was one of them.
+bool ShuffleScheduler::leave_to_others(MapHost& host, const TaskAttemptId& map) {
+  bool was_dropped = false;
+  host.queue.remove_if([&](const WantedOutput& output) {
+    const auto offers = offers_.find(output.map.task);
+    if (offers == offers_.end() || offers->second < 2) return false;
+    --offers->second;
+    was_dropped = was_dropped || output.map == map;
+    return true;
+  });
+  return was_dropped;
 }
 
 }  // namespace faro::fetcher

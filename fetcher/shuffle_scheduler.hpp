@@ -72,6 +72,7 @@ class ShuffleScheduler {
   void count_against(MapHost& host, const std::vector<TaskAttemptId>& blamed, const CopyFailure& failure,
                      Time now, Verdict& verdict);
   [[nodiscard]] bool should_give_up(const MapHost& host, std::size_t map_failures, Time now) const;
+  bool leave_to_others(MapHost& host, const TaskAttemptId& map);
 
   SchedulerOptions options_;
   std::size_t maps_;
@@ -84,6 +85,8 @@ class ShuffleScheduler {
   std::multimap<Time, MapHost*> penalties_;
   /// By task number.
   std::unordered_set<std::uint32_t> finished_;
+  /// How often each unfinished task is queued or under way. Kept only where maps cannot run again.
+  std::unordered_map<std::uint32_t, std::uint32_t> offers_;
   std::set<TaskAttemptId> withdrawn_;
   std::map<TaskAttemptId, Failures> failures_;
   ClientMetrics metrics_;

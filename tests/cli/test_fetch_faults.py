@@ -11,6 +11,7 @@ import zlib
 import pytest
 from support.faulty_server import FaultyServer, attempt, fetch_words, lines, random_records, stored
 from support.program import defines, faro
+from support.servers import wait_until
 
 RECORDS = [random_records(task, 200) for task in range(3)]
 EXPECTED = lines(*RECORDS)
@@ -220,6 +221,17 @@ def test_a_server_that_restarts_is_waited_for(tmp_path):
         assert run_fetch(tmp_path, first.listing(), IMPATIENT).stdout == EXPECTED
         restart.join()
     assert counters(tmp_path)["FAILED_SHUFFLE"] == 1
+
+
+def test_silence_outlasts_the_retry_window_and_ends_as_an_ordinary_failure(tmp_path):
+    window = {
+        "mapreduce.reduce.shuffle.fetch.retry.enabled": "true",
+        "mapreduce.reduce.shuffle.fetch.retry.timeout-ms": 300,
+        "mapreduce.reduce.shuffle.read.timeout": 100,
+    }
+    with FaultyServer(outputs(), lambda reply, _: FAULTS["silence"][0](reply)) as server:
+        assert "silent for 100 ms" in run_fetch(tmp_path, server.listing(), IMPATIENT | window, status=1).stderr
+        wait_until(lambda: len(server.requests) > 5)
 
 
 def test_cut_replies_never_stall_a_reduce_that_is_short_of_memory(tmp_path):

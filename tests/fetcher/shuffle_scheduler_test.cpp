@@ -193,6 +193,18 @@ TEST(ShuffleScheduler, AWithdrawnAttemptIsNeverAskedForAgain) {
   }
 }
 
+TEST(ShuffleScheduler, ADeadHostEndsNothingWhileAnotherOffersItsMaps) {
+  Reduce reduce({.maps_can_run_again = false}, 1, 0);
+  reduce.announce(map(0, 1), "slow:1");
+  const Batch under_way = reduce.next();
+  reduce.announce(map(0));
+  while (reduce.now < start + 4s) ASSERT_EQ(reduce.fail(failure(Kind::unreachable)).fatal, "");
+  EXPECT_FALSE(reduce.scheduler.next_batch(start + 1h));
+  Verdict verdict = reduce.scheduler.on_batch_failed(under_way, failure(Kind::cut), reduce.now);
+  while (verdict.fatal.empty()) verdict = reduce.fail(failure(Kind::cut));
+  EXPECT_EQ(verdict.fatal, "cannot fetch attempt_1_0001_m_000000_1 from slow:1: it broke");
+}
+
 TEST(ShuffleScheduler, EachMapCountsOnce) {
   Reduce reduce({}, 2, 1);
   reduce.announce(map(0, 1), "node2:1");

@@ -6,18 +6,25 @@ import shlex
 import shutil
 import subprocess
 
-from support.hadoop import EXAMPLES, java_command
+from support.hadoop import EXAMPLES, jars, java_command
 from support.program import FARO, ROOT
 from support.recordings import Recording
+
+# The jars come without Hadoop's shell scripts.
+SETUP = """
+hadoop() {{
+  if [ "$1" = classpath ]; then echo {jars}; return; fi
+  {hadoop} "$3" -Dhadoop.tmp.dir="$PWD/tmp" -Dmapreduce.jobtracker.staging.root.dir="$PWD/staging" "${{@:4}}"
+}}
+trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
+"""
 
 
 def test_a_job_of_hadoops_is_recorded_and_replayed(tmp_path):
     shutil.copytree(Recording("wordcount").folder / "input", tmp_path / "input")
     recipe = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/debugging.md").read_text(), re.DOTALL))
-    # The jars come without Hadoop's shell scripts.
-    hadoop = shlex.join(java_command(EXAMPLES))
-    private = "-Dhadoop.tmp.dir=$PWD/tmp -Dmapreduce.jobtracker.staging.root.dir=$PWD/staging"
-    setup = f"""hadoop() {{ {hadoop} "$3" {private} "${{@:4}}"; }}\ntrap 'kill $(jobs -p) 2>/dev/null || true' EXIT\n"""
+    hadoop = shlex.join(java_command(EXAMPLES, class_path=["."]))
+    setup = SETUP.format(hadoop=hadoop, jars=shlex.quote(f"{jars()}/*"))
     env = {**os.environ, "PATH": f"{FARO.parent}:{os.environ['PATH']}"}
     subprocess.run(["bash", "-e", "-c", setup + recipe], cwd=tmp_path, env=env, check=True, timeout=300)
 

@@ -24,8 +24,8 @@ class Simulation {
   explicit Simulation(const SimulatedCluster& cluster)
       : cluster_(cluster),
         random_(cluster.seed),
-        idle_fetchers_(1 + below(20)),
-        fault_percent_(below(35)),
+        idle_fetchers_(1 + below(cluster.most_fetchers)),
+        fault_percent_(below(cluster.highest_fault_percent + 1)),
         scheduler_(scheduler_options(), cluster.maps, now_, cluster.seed),
         budget_(pool_, budget_limits(), [this] { after(0, [this] { merge(); }); }),
         maps_(cluster.maps) {}

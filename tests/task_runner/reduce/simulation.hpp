@@ -9,6 +9,9 @@ struct SimulatedCluster {
   std::uint32_t seed = 0;
   std::uint32_t hosts = 1;
   std::uint32_t maps = 1;
+  /// The seed picks a number up to this.
+  std::uint32_t most_fetchers = 20;
+  std::uint32_t highest_fault_percent = 35;
 };
 
 struct SimulationResult {

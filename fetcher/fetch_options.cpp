@@ -14,7 +14,7 @@ Millis timeout(const conf::Settings& settings, std::string_view key) {
 }
 
 RetryWindow retry_window(const conf::Settings& settings) {
-  if (!settings.is_set(retry_enabled)) return RetryWindow::answered_before;
+  if (!settings.is_set(retry_enabled)) return RetryWindow::reached_before;
   return settings.flag(retry_enabled) ? RetryWindow::all : RetryWindow::none;
 }
 

@@ -17,7 +17,7 @@ using Millis = std::chrono::milliseconds;
 /// Which servers may be away for a while, as in a restart, before that counts against their maps.
 enum class RetryWindow {
   none,
-  answered_before,  ///< Only those that have served this reduce, so that a wrong port is found at once.
+  reached_before,  ///< Only those that this reduce has reached, so that a wrong port is found at once.
   all,
 };
 
@@ -28,7 +28,7 @@ struct SchedulerOptions {
   Millis max_penalty{60'000};
   /// A host must fail for this long on end before it can end the attempt.
   Millis patience{4'000};
-  RetryWindow retry_window = RetryWindow::answered_before;
+  RetryWindow retry_window = RetryWindow::reached_before;
   Millis retry_interval{1'000};
   Millis retry_timeout{30'000};
   /// Answers of 429 count as failures once they have gone on for this long.

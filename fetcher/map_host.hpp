@@ -30,7 +30,8 @@ struct MapHost {
   std::string server;
   HostState state = HostState::idle;
   std::list<WantedOutput> queue = {};
-  bool has_answered = false;
+  /// It has taken a connection, whatever came of that, so its address is right.
+  bool was_reached = false;
   std::optional<Trouble> trouble = {};
   /// When an unbroken run of 429s began.
   std::optional<Time> busy_since = {};

@@ -58,7 +58,7 @@ std::optional<Batch> ShuffleScheduler::next_batch(Time now) {
 bool ShuffleScheduler::on_copied(const Batch& batch, const TaskAttemptId& map, std::uint64_t bytes,
                                  Time now) {
   MapHost& host = hosts_.at(batch.server);
-  host.has_answered = true;
+  host.was_reached = true;
   host.trouble.reset();
   host.busy_since.reset();
   if (!finish(map)) return false;
@@ -72,6 +72,7 @@ void ShuffleScheduler::on_batch_ended(const Batch& batch) { release(put_back(bat
 
 Verdict ShuffleScheduler::on_batch_failed(const Batch& batch, const CopyFailure& failure, Time now) {
   MapHost& host = put_back(batch);
+  if (failure.kind != Kind::unreachable) host.was_reached = true;
   const std::vector<TaskAttemptId> blamed = blamed_for(batch, failure);
   if (blamed.empty()) {
     release(host);
@@ -187,7 +188,7 @@ bool ShuffleScheduler::is_excused(const MapHost& host, const CopyFailure& failur
   if (now - host.trouble->since >= options_.retry_timeout) return false;
   if (options_.retry_window == RetryWindow::all)
     return failure.kind == Kind::unreachable || failure.kind == Kind::cut;
-  return options_.retry_window == RetryWindow::answered_before && host.has_answered &&
+  return options_.retry_window == RetryWindow::reached_before && host.was_reached &&
          failure.kind == Kind::unreachable;
 }
 

@@ -44,7 +44,7 @@ Section fetch_section() {
        .type = Type::flag,
        .help =
            "Wait for a server that restarts, and blame no map meanwhile. Unset means only for a server that "
-           "has answered before."},
+           "has been reached before."},
       number("mapreduce.reduce.shuffle.fetch.retry.interval-ms", "1000", 1,
              "The longest pause between tries during that wait."),
       number("mapreduce.reduce.shuffle.fetch.retry.timeout-ms", "30000", 0, "How long that wait lasts."),

@@ -61,7 +61,11 @@ FAULTS = {
     "silence": (setting(cut_at=0, then="stall"), "IO_ERROR", "silent"),
     "silence in a segment": (setting(cut_at=-100, then="stall"), "IO_ERROR", "silent"),
     "flipped bit": (last_segment(data=flipped), "IO_ERROR", "damaged"),
-    "500": (lambda reply: reply.refuse("500 Oops", b"disk \x1b[2J gone"), "IO_ERROR", r"500 Oops (disk \x1b[2J gone)"),
+    "500": (
+        lambda reply: reply.refuse("500 Oops", b"disk \x1b[2J gone"),
+        "IO_ERROR",
+        r"500 Oops (disk \x1b[2J gone)",
+    ),
     "500 after 200": (error_after_200, "IO_ERROR", "Could not find file.out"),
     "not HTTP": (setting(status="\x00"), "IO_ERROR", "not that of a shuffle server"),
     "endless head": (header("Filler", "x" * 100_000), "IO_ERROR", "not that of a shuffle server"),
@@ -186,7 +190,9 @@ def test_a_wrong_port_is_reported_within_seconds_by_default(tmp_path):
 @pytest.mark.parametrize(("secret", "hint"), [(b"wrong", "registered"), (b"typed\n", "ends in a newline")])
 def test_a_wrong_secret_is_explained(tmp_path, secret, hint):
     with FaultyServer(outputs()) as server:
-        result = faro("fetch", *fetch_words(tmp_path, server.listing(), secret), *defines(IMPATIENT), status=1)
+        result = faro(
+            "fetch", *fetch_words(tmp_path, server.listing(), secret), *defines(IMPATIENT), status=1
+        )
     assert "401" in result.stderr
     assert hint in result.stderr
 
@@ -206,21 +212,22 @@ def test_a_second_attempt_stands_in_for_one_on_a_silent_server(tmp_path):
         assert run_fetch(tmp_path, silent.listing() + good.listing(), {}, timeout=60).stdout == EXPECTED
 
 
-def test_a_server_that_restarts_is_waited_for(tmp_path):
+@pytest.mark.parametrize("cut_at", [-100, 300, 0], ids=["last segment", "first segment", "no reply"])
+def test_a_server_that_restarts_is_waited_for(tmp_path, cut_at):
     """The fetcher is impatient, so only the retry window can carry it over the gap."""
     with contextlib.ExitStack() as stack:
         first = FaultyServer(outputs()).__enter__()
         restart = threading.Timer(1, lambda: stack.enter_context(FaultyServer(outputs(), port=first.port)))
 
         def die(reply, _):
-            reply.cut_at, reply.then = -100, "close"
+            reply.cut_at, reply.then = cut_at, "close"
             first.__exit__()
             restart.start()
 
         first.fault = die
         assert run_fetch(tmp_path, first.listing(), IMPATIENT).stdout == EXPECTED
         restart.join()
-    assert counters(tmp_path)["FAILED_SHUFFLE"] == 1
+    assert counters(tmp_path)["FAILED_SHUFFLE"] == (3 if cut_at == 0 else 1)
 
 
 def test_silence_outlasts_the_retry_window_and_ends_as_an_ordinary_failure(tmp_path):
@@ -230,7 +237,9 @@ def test_silence_outlasts_the_retry_window_and_ends_as_an_ordinary_failure(tmp_p
         "mapreduce.reduce.shuffle.read.timeout": 100,
     }
     with FaultyServer(outputs(), lambda reply, _: FAULTS["silence"][0](reply)) as server:
-        assert "silent for 100 ms" in run_fetch(tmp_path, server.listing(), IMPATIENT | window, status=1).stderr
+        assert (
+            "silent for 100 ms" in run_fetch(tmp_path, server.listing(), IMPATIENT | window, status=1).stderr
+        )
         wait_until(lambda: len(server.requests) > 5)
 
 
@@ -238,7 +247,9 @@ def test_cut_replies_never_stall_a_reduce_that_is_short_of_memory(tmp_path):
     records = [random_records(task, 300) for task in range(200)]
 
     def cutting(rng):
-        return lambda reply, _: rng.random() < 0.3 and setting(cut_at=-rng.randrange(1, 9000), then="close")(reply)
+        return lambda reply, _: (
+            rng.random() < 0.3 and setting(cut_at=-rng.randrange(1, 9000), then="close")(reply)
+        )
 
     settings = {
         "mapreduce.reduce.memory.totalbytes": 60_000,

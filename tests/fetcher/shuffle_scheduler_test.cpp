@@ -152,7 +152,7 @@ TEST(ShuffleScheduler, OnlyTheOutputThatAServerLacksIsReported) {
 TEST(ShuffleScheduler, ALastingFaultEndsWithinSecondsWithTheHostTheMapAndTheFirstCause) {
   Reduce reduce({}, 1, 1);
   Verdict verdict = reduce.fail(failure(Kind::damaged, map(0), "bad checksum"));
-  while (verdict.fatal.empty()) verdict = reduce.fail(failure(Kind::unreachable, {}, "refused"));
+  while (verdict.fatal.empty()) verdict = reduce.fail(failure(Kind::refused, {}, "refused"));
   EXPECT_EQ(verdict.fatal,
             "cannot fetch attempt_1_0001_m_000000_0 from node1:1: bad checksum\n  The last try: refused");
   EXPECT_TRUE(reduce.now >= start + 4s && reduce.now < start + 6s);
@@ -168,9 +168,9 @@ TEST(ShuffleScheduler, AHealthyReduceWaitsForOneBadMapUntilItsThirtiethFailure) 
 }
 
 TEST(ShuffleScheduler, AServerThatRestartsWithinTheWindowCostsNoMap) {
-  for (const RetryWindow window : {RetryWindow::answered_before, RetryWindow::all}) {
+  for (const RetryWindow window : {RetryWindow::reached_before, RetryWindow::all}) {
     Reduce reduce({.maps_per_request = 1, .retry_window = window}, 2, 2);
-    if (window == RetryWindow::answered_before) reduce.copy(reduce.next());
+    if (window == RetryWindow::reached_before) reduce.copy(reduce.next());
     while (reduce.now < start + 29s) {
       const Verdict verdict = reduce.fail(failure(Kind::unreachable));
       ASSERT_TRUE(verdict.reports.empty() && verdict.fatal.empty());
@@ -179,6 +179,18 @@ TEST(ShuffleScheduler, AServerThatRestartsWithinTheWindowCostsNoMap) {
     EXPECT_EQ(reduce.scheduler.metrics().failed_fetches, 0U);
     while (reduce.fail(failure(Kind::unreachable)).reports.empty()) ASSERT_LT(reduce.now, start + 33s);
   }
+}
+
+TEST(ShuffleScheduler, AServerThatDiesInItsFirstReplyIsWaitedForAndOneNeverReachedIsNot) {
+  const auto patience_after = [](Kind first) {
+    Reduce reduce({.maps_can_run_again = false}, 1, 1);
+    reduce.fail(failure(first));
+    while (reduce.fail(failure(Kind::unreachable)).fatal.empty()) {
+    }
+    return reduce.now - start;
+  };
+  EXPECT_GE(patience_after(Kind::cut), 30s);
+  EXPECT_LT(patience_after(Kind::unreachable), 6s);
 }
 
 TEST(ShuffleScheduler, AWithdrawnAttemptIsNeverAskedForAgain) {

@@ -42,6 +42,7 @@ class MergeManager final : public fetcher::MapOutputSink {
 
   /// The raw size of the last pass.
   [[nodiscard]] std::uint64_t final_size() const { return final_size_; }
+  [[nodiscard]] std::size_t final_segments() const { return final_memory_.size() + final_files_.size(); }
   /// How many of the last pass's records came from files, given how many it had.
   [[nodiscard]] std::uint64_t records_from_disk(std::uint64_t final_records) const;
 

@@ -64,10 +64,17 @@ class Shuffle final : public index_format::RecordSource {
     if (has_ended_) return {};
     const auto records = merged_->next();
     has_ended_ = records.empty();
-    if (has_ended_) status_.count("SPILLED_RECORDS", manager_.records_from_disk(merged_->records()));
-    status_.set_progress(has_ended_ ? 1
-                                    : static_cast<double>(merged_->position()) /
-                                          static_cast<double>(manager_.final_size()));
+    if (has_ended_) {
+      status_.count("SPILLED_RECORDS", manager_.records_from_disk(merged_->records()));
+      status_.set_progress(1);
+    } else if (merged_->records() >= next_progress_at_) {
+      // The position is a sum over the segments, so asking after each batch would cost their number squared.
+      next_progress_at_ = merged_->records() + 16 * manager_.final_segments();
+      status_.set_progress(static_cast<double>(merged_->position()) /
+                           static_cast<double>(manager_.final_size()));
+    } else {
+      status_.keep_alive();
+    }
     return records;
   }
 
@@ -98,6 +105,7 @@ class Shuffle final : public index_format::RecordSource {
   Doorbell work_;
   MergeManager manager_;
   std::unique_ptr<MergedRecords> merged_;
+  std::uint64_t next_progress_at_ = 0;
   bool has_ended_ = false;
 };
 

@@ -15,7 +15,9 @@ VALUES = [1100, *[1] * 3100]
 
 
 def test_a_4_gb_segment_past_offset_2_to_the_32_with_a_value_of_over_1_gb(tmp_path):
-    folder = tmp_path / "disk/usercache/alice/appcache" / JOB.replace("job", "application") / "output" / attempt(0)
+    folder = (
+        tmp_path / "disk/usercache/alice/appcache" / JOB.replace("job", "application") / "output" / attempt(0)
+    )
     folder.mkdir(parents=True)
     zeros = bytes(MIB)
     crc = printed_crc = 0

@@ -24,7 +24,8 @@ TEST(ShuffleSimulation, EveryRunEndsCountsEachMapOnceAndLeavesNothingReserved) {
 TEST(ShuffleSimulation, CostGrowsLinearlyWithTheCluster) {
   const auto cost_per_map = [](std::uint32_t hosts, std::uint32_t maps) {
     const std::clock_t before = std::clock();
-    const SimulationResult run = simulate({.seed = 1, .hosts = hosts, .maps = maps, .most_fetchers = 4, .highest_fault_percent = 5});
+    const SimulationResult run =
+        simulate({.seed = 1, .hosts = hosts, .maps = maps, .most_fetchers = 4, .highest_fault_percent = 5});
     EXPECT_EQ(run.violation, "");
     return std::pair(static_cast<double>(run.steps) / maps,
                      static_cast<double>(std::clock() - before) / maps);

@@ -60,7 +60,11 @@ def run_maps(workspace: Workspace, folder: Path, settings: Settings) -> list[str
 def reduce(size: float, settings: Settings, workspace: Workspace) -> Iterator[list[Contender]]:
     size *= workspace.scale
     files = max(SERVERS, round(size / SEGMENT))
-    folder = repetitive_input(workspace, size, files) if settings else workspace.generated("sort", size, files, keep=False)
+    folder = (
+        repetitive_input(workspace, size, files)
+        if settings
+        else workspace.generated("sort", size, files, keep=False)
+    )
     attempts = run_maps(workspace, folder, settings)
     secret, maps = workspace.scratch / "secret", workspace.scratch / "maps"
     secret.write_bytes(random.randbytes(16))
@@ -71,7 +75,9 @@ def reduce(size: float, settings: Settings, workspace: Workspace) -> Iterator[li
     job = Job(workspace, folder)
     with ExitStack() as stack:
         addresses = [stack.enter_context(server(workspace)) for _ in range(SERVERS)]
-        maps.write_text("".join(f"{addresses[i % SERVERS]} {attempt}\n" for i, attempt in enumerate(attempts)))
+        maps.write_text(
+            "".join(f"{addresses[i % SERVERS]} {attempt}\n" for i, attempt in enumerate(attempts))
+        )
         yield [
             job.faro(*task, f"-Dmapreduce.reduce.memory.totalbytes={BUDGET // MIB}m"),
             job.faro(*task, "-Dmapreduce.reduce.memory.totalbytes=512m", name="faro in 512 MiB"),

@@ -44,7 +44,7 @@ class FaroServer:
     """`faro serve`, as a context manager. Its registry and its log go in `folder`; `prefix` wraps it."""
 
     def __init__(self, folder, local_dirs, *words, settings=None, port=0, prefix=(), program=FARO, **options):
-        self.folder = Path(folder)
+        self.folder, self.program = Path(folder), program
         self.jobs_dir = self.folder / "jobs"
         self.folder.mkdir(parents=True, exist_ok=True)
         descriptor, log_file = tempfile.mkstemp(dir=self.folder, prefix="serve-", suffix=".log")
@@ -82,10 +82,10 @@ class FaroServer:
 
     def add_job(self, job, user, secret):
         words = ["--user", user, "--secret-file", "/dev/stdin", "--jobs-dir", self.jobs_dir]
-        faro("job", "add", job, *words, input=secret)
+        faro("job", "add", job, *words, input=secret, program=self.program)
 
     def remove_job(self, job):
-        faro("job", "remove", job, "--jobs-dir", self.jobs_dir)
+        faro("job", "remove", job, "--jobs-dir", self.jobs_dir, program=self.program)
 
     @property
     def log(self):

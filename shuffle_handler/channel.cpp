@@ -123,11 +123,13 @@ std::size_t Channel::write(std::string_view bytes, bool more) {
   return taken;
 }
 
-std::size_t Channel::send_file(const os::File& file, std::uint64_t offset, std::size_t length) {
+std::optional<std::size_t> Channel::send_file(const os::File& file, std::uint64_t offset,
+                                              std::size_t length) {
   auto position = static_cast<off_t>(offset);
   const ssize_t sent = ::sendfile(socket_.native_handle(), file.descriptor(), &position, length);
   if (sent == 0)
     throw os::CorruptData(file.name(), offset, "the file ends inside a segment that is being sent");
+  if (sent < 0 && (errno == EINVAL || errno == ENOSYS)) return std::nullopt;
   if (sent < 0 && means_client_lost(errno)) throw ClientLost();
   if (sent < 0 && errno != EAGAIN) throw os::IoError("send", file.name(), errno);
   is_blocked_ = std::cmp_less(sent, length);

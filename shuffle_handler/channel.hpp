@@ -4,6 +4,7 @@
 
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -38,8 +39,8 @@ class Channel : public Watched {
 
   /// Returns how much was taken. With `more`, a part of a packet may be held for the next write.
   std::size_t write(std::string_view bytes, bool more = false);
-  /// The same, from a file, on a plain connection.
-  std::size_t send_file(const os::File& file, std::uint64_t offset, std::size_t length);
+  /// The same, from a file, on a plain connection. Empty if the file's system has no sendfile().
+  std::optional<std::size_t> send_file(const os::File& file, std::uint64_t offset, std::size_t length);
   /// The last write filled the socket.
   [[nodiscard]] bool is_blocked() const { return is_blocked_; }
   Task<> writable();

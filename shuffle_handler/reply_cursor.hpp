@@ -40,6 +40,7 @@ class ReplyCursor {
   void advance(std::uint64_t sent);
   void loaded(ByteRange range);
   void reopened(std::shared_ptr<const OutputFile> file);
+  void do_without_sendfile() { use_sendfile_ = false; }
   /// Time has passed, so from now on files are checked for changes as they are used.
   void paused() { must_check_ = true; }
 

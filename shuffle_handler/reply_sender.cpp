@@ -69,12 +69,13 @@ std::optional<ReplyCursor::Step> ReplySender::write_some(ReplyCursor& cursor) {
     const ReplyCursor::Step step = cursor.next(loop_.buffer());
     if (step.action == Action::load || step.action == Action::reopen) return step;
     has_begun_ = true;
-    const std::size_t sent =
+    const std::optional<std::size_t> sent =
         step.action == Action::write
             ? channel_.write(step.bytes, step.file_follows)
             : channel_.send_file(cursor.file()->file(), step.range.offset, step.range.length);
-    cursor.advance(sent);
-    bytes_sent_ += sent;
+    if (!sent) cursor.do_without_sendfile();
+    cursor.advance(sent.value_or(0));
+    bytes_sent_ += sent.value_or(0);
   }
   return std::nullopt;
 }

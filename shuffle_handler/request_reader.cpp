@@ -63,7 +63,10 @@ RequestReader::Progress RequestReader::parse() {
   if ((*parser_)->is_done()) parser_->emplace();
   Parser& parser = **parser_;
   beast::error_code failure;
-  const std::size_t taken = parser.put(boost::asio::buffer(buffer_.data(), size_), failure);
+  // Netty skips blank lines before a request, and Beast refuses them.
+  const std::string_view bytes(buffer_.data(), size_);
+  std::size_t taken = parser.got_some() ? 0 : std::min(size_, bytes.find_first_not_of("\r\n"));
+  taken += parser.put(boost::asio::buffer(bytes.substr(taken)), failure);
   std::copy(buffer_.data() + taken, buffer_.data() + size_, buffer_.data());
   size_ -= taken;
   parser.bytes_taken += taken;

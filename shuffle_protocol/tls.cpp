@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <openssl/err.h>
+#include <openssl/provider.h>
 #include <openssl/ssl.h>
 #include <openssl/store.h>
 #include <openssl/ui.h>
@@ -55,9 +56,8 @@ std::string read_store_file(const TlsStore& store) {
   return bytes;
 }
 
-StoreContent load(TlsStore store) {
+StoreContent decode(TlsStore store, std::string_view bytes) {
   ERR_clear_error();
-  const std::string bytes = read_store_file(store);
   const Owner<BIO, BIO_free> input(BIO_new_mem_buf(bytes.data(), static_cast<int>(bytes.size())));
   const Owner<UI_METHOD, UI_destroy_method> prompt(UI_UTIL_wrap_read_pem_callback(give_password, 0));
   const Owner<OSSL_STORE_CTX, OSSL_STORE_close> reader(OSSL_STORE_attach(
@@ -65,13 +65,37 @@ StoreContent load(TlsStore store) {
   if (!reader) refuse(store, "cannot read it");
   StoreContent content;
   while (OSSL_STORE_eof(reader.get()) == 0) {
+    const std::size_t unread = BIO_ctrl_pending(input.get());
     const Owner<OSSL_STORE_INFO, OSSL_STORE_INFO_free> item(OSSL_STORE_load(reader.get()));
-    if (!item) break;
+    if (!item && BIO_ctrl_pending(input.get()) >= unread) break;
+    if (!item) continue;  // A PEM block of some other kind.
     const int type = OSSL_STORE_INFO_get_type(item.get());
     if (type == OSSL_STORE_INFO_CERT)
       content.certificates.emplace_back(OSSL_STORE_INFO_get1_CERT(item.get()));
     if (type == OSSL_STORE_INFO_PKEY) content.key.reset(OSSL_STORE_INFO_get1_PKEY(item.get()));
   }
+  return content;
+}
+
+std::size_t count_pem_certificates(std::string_view bytes) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; (at = bytes.find("-----BEGIN CERTIFICATE-----", at)) != std::string_view::npos;
+       ++at)
+    ++count;
+  return count;
+}
+
+StoreContent load(const TlsStore& store) {
+  const std::string bytes = read_store_file(store);
+  StoreContent content = decode(store, bytes);
+  if (content.certificates.empty() && !content.key) {
+    // Java 8's keytool wraps certificates in RC2, which OpenSSL 3 keeps in a module of its own.
+    static const Owner<OSSL_PROVIDER, OSSL_PROVIDER_unload> legacy(
+        OSSL_PROVIDER_try_load(nullptr, "legacy", 1));
+    content = decode(store, bytes);
+  }
+  if (content.certificates.size() < count_pem_certificates(bytes))
+    refuse(store, "a certificate in it is damaged");
   if (content.certificates.empty() && !content.key)
     refuse(store, "no certificate or key: it is neither PEM nor PKCS#12, or its password is wrong");
   return content;

@@ -1,11 +1,13 @@
 """`faro serve` under Hadoop 3.4's fetcher, and beside Hadoop 3.4's handler."""
 
-import subprocess
+import contextlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.certificates import PASSWORD, Identity
+from support.certificates import MUTUAL_TLS, PASSWORD, Identity, keytool, stores_for_hadoop, trust_in_jks
+from support.fetching import recording_words
 from support.node import JOB, SECRET, USER, Node, attempt, index_of, names
+from support.program import defines, faro
 from support.recordings import Recording
 from support.servers import assert_hadoop_reads, real_handler, serve_recordings, wait_until
 from support.shuffle_client import Connection, sign, target
@@ -22,41 +24,67 @@ def test_hadoop_reads_a_recording_with_no_failed_fetch(tmp_path, name):
 
 
 def test_hadoop_reads_over_tls_with_a_client_certificate(tmp_path):
-    recording, ours, theirs = (
-        Recording("codec-lz4-big"),
-        Identity(tmp_path, "server"),
-        Identity(tmp_path, "client"),
-    )
-    trusted = tmp_path / "trusted.jks"
-    store = ["-keystore", trusted, "-storetype", "jks", "-storepass", PASSWORD]
-    subprocess.run(["keytool", "-importcert", "-noprompt", "-file", ours.certificate, *store], check=True)
-    stores = {
-        "truststore.location": trusted,
-        "truststore.password": PASSWORD,
-        "keystore.location": theirs.pkcs12,
-        "keystore.password": PASSWORD,
-        "keystore.type": "pkcs12",
-    }
-    rows = "".join(
-        f"<property><name>ssl.client.{k}</name><value>{v}</value></property>" for k, v in stores.items()
-    )
-    (tmp_path / "ssl-client.xml").write_text(f"<configuration>{rows}</configuration>")
-    both = {"mapreduce.shuffle.ssl.enabled": "true", "hadoop.ssl.require.client.cert": "true"}
-    settings = ours.server_settings() | both | {"ssl.server.truststore.location": theirs.certificate}
-    with serve_recordings(tmp_path, [recording], settings=settings) as server:
-        assert_hadoop_reads(recording, 0, server, tmp_path, both, host="localhost", class_path=[tmp_path])
+    recording = Recording("codec-lz4-big")
+    with serve_recordings(tmp_path, [recording], settings=MUTUAL_TLS | stores_for_hadoop(tmp_path)) as server:
+        assert_hadoop_reads(recording, 0, server, tmp_path, MUTUAL_TLS, "localhost", class_path=[tmp_path])
 
 
-def test_hadoop_waits_out_the_connection_cap_and_counts_no_failure(tmp_path):
+def test_jks_stores_serve_once_they_are_converted_as_the_refusal_says(tmp_path):
+    node, ours, theirs = Node(tmp_path), Identity(tmp_path, "server"), Identity(tmp_path, "client")
+    passwords = ["-srcstorepass", PASSWORD, "-deststorepass", PASSWORD]
+    keytool(
+        "-importkeystore",
+        "-srckeystore",
+        ours.pkcs12,
+        "-destkeystore",
+        tmp_path / "keystore.jks",
+        "-deststoretype",
+        "jks",
+        *passwords,
+    )
+    trust_in_jks(theirs, tmp_path / "truststore.jks")
+    settings = dict(MUTUAL_TLS)
+    for name in ("keystore", "truststore"):
+        settings |= {
+            f"ssl.server.{name}.location": tmp_path / f"{name}.jks",
+            f"ssl.server.{name}.password": PASSWORD,
+        }
+    for name in ("keystore", "truststore"):
+        refusal = faro(
+            "serve",
+            "--local-dir",
+            ".",
+            "--jobs-dir",
+            tmp_path / "jobs",
+            "--port",
+            0,
+            *defines(settings),
+            status=2,
+        )
+        converted = settings[f"ssl.server.{name}.location"] = tmp_path / f"{name}.p12"
+        keytool(*refusal.stderr.split("  keytool ")[1].replace("NEW.p12", str(converted)).split(), *passwords)
+    output = node.write(0, [100])
+    with node.serve(settings=settings):
+        node.assert_serves([output], tls=ours.client_context(theirs))
+
+
+def test_64_fetchers_with_hadoops_among_them_wait_out_a_cap_of_4_and_count_no_failure(tmp_path):
     recording = Recording("text-plain")
-    cap = {"mapreduce.shuffle.max.connections": 1}
-    with serve_recordings(tmp_path, [recording], settings=cap) as server, ThreadPoolExecutor() as pool:
-        with Connection(server.port):
-            wait_until(lambda: server.metric("connections") == 1)
-            reducer = pool.submit(assert_hadoop_reads, recording, 0, server, tmp_path)
-            wait_until(lambda: reducer.done() or server.metric('replies_total{status="429"}') > 0, 300)
-        reducer.result()
-        assert server.metric('replies_total{status="429"}') > 0
+    cap = {"mapreduce.shuffle.max.connections": 4}
+    with serve_recordings(tmp_path, [recording], settings=cap) as server, ThreadPoolExecutor(64) as pool:
+        words = recording_words(recording, 0, server.port, tmp_path)
+        with contextlib.ExitStack() as crowd:
+            for _ in range(4):
+                crowd.enter_context(Connection(server.port))
+            wait_until(lambda: server.metric("connections") == 4)
+            hadoops = pool.submit(assert_hadoop_reads, recording, 0, server, tmp_path)
+            wait_until(lambda: hadoops.done() or server.metric('replies_total{status="429"}') > 0, 300)
+            faros = [pool.submit(faro, "fetch", *words, "--format", "hex") for _ in range(63)]
+            wait_until(lambda: server.metric('replies_total{status="429"}') > 64)
+        hadoops.result()
+        for fetcher in faros:
+            recording.assert_merged(0, fetcher.result().stdout)
+            assert "failed fetches: 0" in fetcher.result().stderr
 
 
 def comparable(connection, path, changes):

@@ -1,5 +1,6 @@
 // Preloaded into `faro serve`, this makes a disk hang. While the file $SLOW_DISK/hang exists, nothing below
-// the folder $SLOW_DISK is in the page cache, and opening or reading it waits.
+// the folder $SLOW_DISK is in the page cache, and opening or reading it waits. With $PLAIN_DISK set,
+// files refuse sendfile() and RWF_NOWAIT, as on some FUSE and network file systems.
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -22,6 +23,12 @@ bool hangs(int descriptor) {
   return ::readlink(link.c_str(), path.data(), path.size() - 1) > 0 &&
          std::string(path.data()).starts_with(disk) &&
          ::access((std::string(disk) + "/hang").c_str(), F_OK) == 0;
+}
+
+bool refuses(int reason) {
+  if (std::getenv("PLAIN_DISK") == nullptr) return false;
+  errno = reason;
+  return true;
 }
 
 template <class Function, class... Arguments>
@@ -47,10 +54,12 @@ ssize_t pread(int file, void* into, size_t size, off_t offset) {
 }
 
 ssize_t sendfile(int socket, int file, off_t* offset, size_t size) {
+  if (refuses(EINVAL)) return -1;
   return wait_and_call<decltype(sendfile)>("sendfile", file, socket, file, offset, size);
 }
 
 ssize_t preadv2(int file, const iovec* into, int count, off_t offset, int flags) {
+  if ((flags & RWF_NOWAIT) != 0 && refuses(EOPNOTSUPP)) return -1;
   if ((flags & RWF_NOWAIT) != 0 && hangs(file)) {
     errno = EAGAIN;
     return -1;

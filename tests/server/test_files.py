@@ -166,11 +166,11 @@ def skip_unless_on_a_disk(folder):
         pytest.skip("TMPDIR must be on a disk's own file system")
 
 
-def serve_with_slow_disk(node, **settings):
+def serve_with_slow_disk(node, variables=None, **settings):
     preload = {"LD_PRELOAD": str(BUILD / "tests/libslow_disk.so"), "SLOW_DISK": str(node.local_dirs[0])}
     sanitizer = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
     settings["mapreduce.shuffle.max.threads"] = 1
-    return node.serve(settings=settings, env=os.environ | preload | sanitizer)
+    return node.serve(settings=settings, env=os.environ | preload | sanitizer | (variables or {}))
 
 
 def test_a_hanging_disk_holds_up_only_its_own_requests(tmp_path):
@@ -200,6 +200,12 @@ def test_a_disk_that_never_answers_gives_a_500_and_cannot_keep_the_server_from_s
     with serve_with_slow_disk(node, **{"faro.shuffle.disk.timeout": 1, "faro.shuffle.drain.timeout": 0}):
         reply = node.fetch([output])
         assert reply.status == 500 and b"timed out" in reply.body
+
+
+def test_a_file_system_without_sendfile_or_reads_that_never_wait_is_served_too(node):
+    outputs = [node.write(number, [7, size]) for number, size in enumerate([100, 5_000_000, 0, 20_000, 100])]
+    with serve_with_slow_disk(node, {"PLAIN_DISK": "1"}):
+        node.assert_serves(outputs, 1)
 
 
 def cached_bytes(path):

@@ -55,19 +55,23 @@ def test_clients_that_leave_early_cost_a_count_and_nothing_else(node):
     large, small = node.write(0, [50_000_000]), node.write(1, [100_000])
 
     def leave_early():
-        for _ in range(1000):
+        for _ in range(5000):
             node.begin([large])[0].close()
 
     with node.serve() as server, ThreadPoolExecutor() as pool:
         baseline, lines = len(sockets_and_outputs(server)), server.log
+        node.assert_serves([small])
+        before = server.memory_mib()
         leavers = pool.submit(leave_early)
         while not leavers.done():
             node.assert_serves([small])
+            time.sleep(0.01)
         leavers.result()
-        wait_until(lambda: server.metric("clients_lost_total") == 1000)
+        wait_until(lambda: server.metric("clients_lost_total") == 5000)
         server.remove_job(JOB)
         wait_until(lambda: len(sockets_and_outputs(server)) == baseline)
         assert server.log == lines
+        assert SANITIZED or server.memory_mib() - before < 2
 
 
 @pytest.mark.parametrize("sizes", [[8_000_000], [16_000] * 20], ids=["sendfile", "gathered"])

@@ -19,10 +19,16 @@ def identity(tmp_path):
     return Identity(tmp_path, "server")
 
 
-@pytest.mark.parametrize("form", ["one PEM file", "two PEM files", "encrypted key", "PKCS#12"])
+@pytest.mark.parametrize(
+    "form", ["one PEM file", "two PEM files", "encrypted key", "PKCS#12", "Java 8's PKCS#12"]
+)
 def test_each_form_of_keystore_serves(node, identity, form):
     locked = node.folder / "locked.key"
     openssl("pkey", "-in", identity.key, "-aes128", "-passout", f"pass:{PASSWORD}", "-out", locked)
+    legacy = node.folder / "legacy.p12"
+    openssl(
+        "pkcs12", "-export", "-legacy", "-in", identity.both, "-passout", f"pass:{PASSWORD}", "-out", legacy
+    )
     settings = {
         "one PEM file": {KEYSTORE: identity.both},
         "two PEM files": {KEYSTORE: identity.certificate, "faro.ssl.server.key.location": identity.key},
@@ -32,10 +38,41 @@ def test_each_form_of_keystore_serves(node, identity, form):
             "ssl.server.keystore.keypassword": PASSWORD,
         },
         "PKCS#12": {KEYSTORE: identity.pkcs12, "ssl.server.keystore.password": PASSWORD},
+        "Java 8's PKCS#12": {KEYSTORE: legacy, "ssl.server.keystore.password": PASSWORD},
     }[form]
     output = node.write(0, [100_000])
     with node.serve(settings=ENABLED | settings):
         node.assert_serves([output], tls=identity.client_context())
+
+
+SAVED_FORMS = {
+    "CRLF": lambda certificate, key: (certificate + key).replace(b"\n", b"\r\n"),
+    "BOM": lambda certificate, key: b"\xef\xbb\xbf" + certificate + key,
+    "key first, no last newline": lambda certificate, key: key + certificate.rstrip(),
+    "notes": lambda certificate, key: (
+        b"Bag Attributes\n  name: a\n" + certificate + b"\n# b\n" + key + b"\nc\n"
+    ),
+    "another block": lambda certificate, key: certificate + key.replace(b"PRIVATE KEY", b"NOTE") + key,
+}
+
+
+@pytest.mark.parametrize("form", SAVED_FORMS)
+def test_a_pem_file_serves_however_it_was_saved(node, identity, form):
+    identity.both.write_bytes(SAVED_FORMS[form](identity.certificate.read_bytes(), identity.key.read_bytes()))
+    output = node.write(0, [100])
+    with node.serve(settings=identity.server_settings()):
+        node.assert_serves([output], tls=identity.client_context())
+
+
+@pytest.mark.parametrize("form", ["both", "pkcs12"])
+def test_the_chain_is_sent_to_a_client_that_knows_only_the_root(node, form):
+    root = Identity(node.folder, "root")
+    leaf = Identity(node.folder, "leaf", issuer=Identity(node.folder, "intermediate", issuer=root))
+    output = node.write(0, [100])
+    with node.serve(
+        settings=ENABLED | {KEYSTORE: getattr(leaf, form), "ssl.server.keystore.password": PASSWORD}
+    ):
+        node.assert_serves([output], tls=root.client_context())
 
 
 def test_a_slow_reader_gets_every_byte_and_keeps_its_connection(node, identity):
@@ -95,7 +132,9 @@ def test_sighup_reloads_certificates_and_keeps_the_old_ones_if_the_new_are_bad(n
 def test_a_keystore_that_cannot_be_used_is_named_with_the_remedy(tmp_path, identity):
     (tmp_path / "old.jks").write_bytes(b"\xfe\xed\xfe\xed\0\0\0\2")
     other = Identity(tmp_path, "other")
+    (tmp_path / "cut.pem").write_bytes(identity.both.read_bytes() + other.certificate.read_bytes()[:200])
     for settings, cause in [
+        ({KEYSTORE: "cut.pem"}, "cut.pem: a certificate in it is damaged"),
         ({KEYSTORE: "old.jks"}, "keytool -importkeystore -srckeystore old.jks"),
         ({KEYSTORE: identity.pkcs12, "ssl.server.keystore.password": "wrong"}, "password is wrong"),
         ({KEYSTORE: identity.certificate}, "no private key"),

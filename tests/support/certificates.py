@@ -1,27 +1,36 @@
-"""Makes throwaway certificates with the openssl command."""
+"""Makes throwaway certificates with the openssl command, and stores for Java with keytool."""
 
 import ssl
 import subprocess
 from pathlib import Path
 
 PASSWORD = "changeit"
+MUTUAL_TLS = {"mapreduce.shuffle.ssl.enabled": "true", "hadoop.ssl.require.client.cert": "true"}
 
 
 def openssl(*words):
     subprocess.run(["openssl", *map(str, words)], check=True, capture_output=True)
 
 
-class Identity:
-    """A self-signed certificate for localhost and 127.0.0.1. `both` is a PEM file with its key too."""
+def keytool(*words):
+    subprocess.run(
+        ["keytool", "-J-XX:TieredStopAtLevel=1", *map(str, words)], check=True, capture_output=True
+    )
 
-    def __init__(self, folder, name):
+
+class Identity:
+    """A certificate for localhost and 127.0.0.1. `both` is a PEM file with its key and its issuer too."""
+
+    def __init__(self, folder, name, issuer=None):
         self.certificate, self.key, self.both, self.pkcs12 = (
             Path(folder) / f"{name}.{ending}" for ending in ("crt", "key", "pem", "p12")
         )
         key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", self.key]
         subject = ["-subj", f"/O={name}/CN=localhost", "-addext", "subjectAltName=DNS:localhost,IP:127.0.0.1"]
-        openssl("req", "-x509", *key, *subject, "-days", 2, "-out", self.certificate)
-        self.both.write_bytes(self.certificate.read_bytes() + self.key.read_bytes())
+        signer = ["-CA", issuer.certificate, "-CAkey", issuer.key] if issuer else []
+        openssl("req", "-x509", *key, *subject, *signer, "-days", 2, "-out", self.certificate)
+        chain = issuer.certificate.read_bytes() if issuer else b""
+        self.both.write_bytes(self.certificate.read_bytes() + chain + self.key.read_bytes())
         openssl("pkcs12", "-export", "-in", self.both, "-passout", f"pass:{PASSWORD}", "-out", self.pkcs12)
 
     def server_settings(self):
@@ -33,3 +42,25 @@ class Identity:
         if own:
             context.load_cert_chain(own.both)
         return context
+
+
+def trust_in_jks(identity, path):
+    store = ["-keystore", path, "-storetype", "jks", "-storepass", PASSWORD]
+    keytool("-importcert", "-noprompt", "-file", identity.certificate, *store)
+
+
+def stores_for_hadoop(folder):
+    """Writes an ssl-client.xml for Hadoop's class path. Returns the stores of a server that matches it."""
+    server, client = Identity(folder, "server"), Identity(folder, "client")
+    trusted = folder / "trusted.jks"
+    trust_in_jks(server, trusted)
+    stores = {
+        "truststore.location": trusted,
+        "truststore.password": PASSWORD,
+        "keystore.location": client.pkcs12,
+        "keystore.password": PASSWORD,
+        "keystore.type": "pkcs12",
+    }
+    rows = [f"<property><name>ssl.client.{k}</name><value>{v}</value></property>" for k, v in stores.items()]
+    (folder / "ssl-client.xml").write_text(f"<configuration>{''.join(rows)}</configuration>")
+    return {"ssl.server.keystore.location": server.both, "ssl.server.truststore.location": client.certificate}

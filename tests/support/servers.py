@@ -65,7 +65,7 @@ class FaroServer:
         return self
 
     def __exit__(self, failure, *_):
-        """A server that the test has not ended itself must stop cleanly, so that sanitizers have their say."""
+        """A server that the test has not ended must stop cleanly, so that sanitizers have their say."""
         with self.process:
             if self.process.returncode is not None:
                 return
@@ -129,7 +129,7 @@ def serve_recordings(folder, recordings, *words, **options):
 
 
 def real_handler(folder, local_dirs, jobs, user, secret, settings=None, jar_set="client", **choices):
-    """Hadoop 3.4's ShuffleHandler, or 2.7's for the set "shuffle2". A context manager that yields the port."""
+    """Hadoop 3.4's ShuffleHandler, or 2.7's for the set "shuffle2". A context that yields the port."""
     words = ["--local-dirs", ",".join(map(str, local_dirs)), "--user", user]
     words += [word for job in jobs for word in ("--job", job)]
     words += ["--secret-file", secret_file(folder, secret), *defines(settings or {})]

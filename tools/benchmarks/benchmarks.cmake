@@ -5,8 +5,9 @@ target_link_libraries(bench_lines PUBLIC faro_os)
 
 faro_program(bench_generate "${CMAKE_CURRENT_LIST_DIR}/data/generate.cpp" LINKS bench_lines)
 faro_program(bench_digest "${CMAKE_CURRENT_LIST_DIR}/data/digest.cpp")
+faro_program(bench_drain "${CMAKE_CURRENT_LIST_DIR}/data/drain.cpp" LINKS faro_os)
 if(NOT FARO_TESTS)
-  set_target_properties(bench_generate bench_digest PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(bench_generate bench_digest bench_drain PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 find_package(benchmark QUIET)

@@ -30,12 +30,18 @@ def need(program: str, package: str | None = None) -> str:
 
 
 @functools.cache
+def support(name: str) -> ModuleType:
+    """A module of tests/support."""
+    sys.path.append(str(ROOT / "tests"))
+    return importlib.import_module(f"support.{name}")
+
+
+@functools.cache
 def hadoop_support() -> ModuleType:
     """tests/support/hadoop.py, which gets real Hadoop and runs it: java_command(), java_server(), ..."""
     need("javac", "default-jdk-headless")
     need("mvn", "maven")
-    sys.path.append(str(ROOT / "tests"))
-    return importlib.import_module("support.hadoop")
+    return support("hadoop")
 
 
 def duckdb(workspace: Workspace) -> Path:

@@ -19,7 +19,7 @@ MemoryBudget::Grant MemoryBudget::reserve(std::uint64_t size, std::function<void
     if (Lease lease = allocate(size)) return {Place::memory, std::move(lease)};
     if (size > limits_.largest_awaited) return {Place::disk};
   }
-  waiters_.push_back(std::move(on_room));
+  if (on_room) waiters_.push_back(std::move(on_room));
   if (must_spill()) on_merge_due_();
   return {Place::wait};
 }

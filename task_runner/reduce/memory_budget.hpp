@@ -73,7 +73,8 @@ class MemoryBudget {
   MemoryBudget(std::span<char> memory, const BudgetLimits& limits, std::function<void()> on_merge_due);
   ~MemoryBudget() { take_all(); }
 
-  /// After `wait`, `on_room` is called once, when it is worth asking again. `size` is not 0.
+  /// After `wait`, `on_room` is called once, when it is worth asking again. Without it, nobody is taken to
+  /// wait. `size` is not 0.
   Grant reserve(std::uint64_t size, std::function<void()> on_room);
   void commit(MemorySegment segment);
   std::optional<Merge> take_merge();

@@ -23,7 +23,8 @@ struct BudgetLimits {
   std::size_t merge_in_memory_at = 0;
 };
 
-/// How a reduce's memory is shared between map outputs and the streams that are open at one time.
+/// How a reduce's memory is shared between map outputs, the notes on them, and the streams that are open at
+/// one time.
 struct MemoryPlan {
   /// The buffer of each file that a merge reads.
   static constexpr std::size_t read_buffer = std::size_t{128} << 10;
@@ -38,6 +39,7 @@ struct MemoryPlan {
   BudgetLimits limits = {};
 };
 
-MemoryPlan plan_memory(const ShuffleOptions& options, const SortSpec& spec, std::size_t lent);
+MemoryPlan plan_memory(const ShuffleOptions& options, const SortSpec& spec, std::size_t lent,
+                       std::size_t maps);
 
 }  // namespace faro::task_runner

@@ -26,6 +26,16 @@ std::string_view write_raw(index_format::RecordSource& sorted, std::span<char> r
   return {room.data(), write_vint(write_vint(at, -1), -1)};
 }
 
+MemoryBudget::Grant await_room(MemoryBudget& budget, std::uint64_t size, const std::stop_token& stop) {
+  // Shared, since the budget may still ring it after a cancelled wait.
+  const auto room = std::make_shared<Doorbell>();
+  for (; !stop.stop_requested(); room->wait(stop)) {
+    MemoryBudget::Grant grant = budget.reserve(size, [room] { room->ring(); });
+    if (grant.place != MemoryBudget::Place::wait) return grant;
+  }
+  throw os::Cancelled();
+}
+
 }  // namespace
 
 MergeManager::MergeManager(Parts parts)
@@ -38,17 +48,12 @@ std::unique_ptr<fetcher::Reservation> MergeManager::reserve(const fetcher::MapOu
   const std::uint64_t raw = output.lengths.raw_length;
   if (raw <= format.header_size() + empty_segment_size)
     return memory_reservation(output, format, {}, budget_);
-  // Shared, since the budget may still ring it after a cancelled wait.
-  const auto room = std::make_shared<Doorbell>();
-  for (; !stop.stop_requested(); room->wait(stop)) {
-    auto [place, lease] = budget_.reserve(raw - format.header_size(), [room] { room->ring(); });
-    if (place == MemoryBudget::Place::memory)
-      return memory_reservation(output, format, std::move(lease), budget_);
-    if (place == MemoryBudget::Place::disk)
-      return disk_reservation(output, format, parts_.scratch,
-                              [this](DiskSegment file) { add(std::move(file)); });
-  }
-  throw os::Cancelled();
+  const std::uint64_t size = raw - format.header_size();
+  MemoryBudget::Grant grant = budget_.reserve(size, {});
+  if (grant.place == MemoryBudget::Place::wait) grant = await_room(budget_, size, stop);
+  if (grant.place == MemoryBudget::Place::memory)
+    return memory_reservation(output, format, std::move(grant.lease), budget_);
+  return disk_reservation(output, format, parts_.scratch, [this](DiskSegment file) { add(std::move(file)); });
 }
 
 bool MergeManager::merge_if_due() {

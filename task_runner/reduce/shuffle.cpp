@@ -112,7 +112,8 @@ class Shuffle final : public index_format::RecordSource {
 }  // namespace
 
 std::unique_ptr<index_format::RecordSource> shuffle(const ShuffleParts& parts) {
-  return std::make_unique<Shuffle>(parts, plan_memory(parts.options, parts.spec, parts.memory.size()));
+  return std::make_unique<Shuffle>(
+      parts, plan_memory(parts.options, parts.spec, parts.memory.size(), parts.input.maps));
 }
 
 }  // namespace faro::task_runner

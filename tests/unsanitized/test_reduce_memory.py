@@ -36,14 +36,17 @@ def test_twenty_copies_of_ten_times_the_budget(tmp_path, codec, compress, budget
     if codec:
         settings |= {"mapreduce.map.output.compress": "true", "mapreduce.map.output.compress.codec": codec}
     with contextlib.ExitStack() as stack:
-        servers = [FaultyServer({attempt(2 * host): segment, attempt(2 * host + 1): segment}) for host in range(20)]
+        servers = [
+            FaultyServer({attempt(2 * host): segment, attempt(2 * host + 1): segment}) for host in range(20)
+        ]
         listing = "".join(stack.enter_context(server).listing() for server in servers)
         peak = peak_of_fetch([*fetch_words(tmp_path, listing), *defines(settings)], 40 * count * 4010)
     assert peak <= budget + 32 * MIB
 
 
-def test_fifty_thousand_tiny_segments(tmp_path):
-    segment = stored([(b"key", b"v" * 60)])
-    with FaultyServer({attempt(task): segment for task in range(50_000)}) as server:
-        words = [*fetch_words(tmp_path, server.listing()), "-Dmapreduce.reduce.memory.totalbytes=4m"]
-        assert peak_of_fetch(words, 50_000 * 65) <= 4 * MIB + 32 * MIB
+@pytest.mark.parametrize(("maps", "size", "budget"), [(50_000, 60, 4 * MIB), (150_000, 2000, 32 * MIB)])
+def test_very_many_small_segments(tmp_path, maps, size, budget):
+    segment = stored([(b"key", b"v" * size)])
+    with FaultyServer({attempt(task): segment for task in range(maps)}) as server:
+        words = [*fetch_words(tmp_path, server.listing()), f"-Dmapreduce.reduce.memory.totalbytes={budget}"]
+        assert peak_of_fetch(words, maps * (size + 5)) <= budget + 32 * MIB

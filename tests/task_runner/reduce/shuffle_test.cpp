@@ -79,7 +79,8 @@ class Shuffle : public testing::Test {
   }
 
   void post_maps(std::uint32_t maps, std::size_t count) {
-    for (std::uint32_t task = 0; task < maps; ++task) master_.post(write_map({.job = {}, .task = task}, count));
+    for (std::uint32_t task = 0; task < maps; ++task)
+      master_.post(write_map({.job = {}, .task = task}, count));
   }
 
   Records run(std::size_t maps, std::size_t memory_size) {
@@ -224,9 +225,9 @@ TEST_F(Shuffle, ItCanBeCancelledWhileItWaitsForAMap) {
 TEST_F(Shuffle, CodecStateComesOutOfTheBudget) {
   constexpr std::size_t budget = std::size_t{64} << 20;
   options_.fetch.parallel_copies = 20;
-  EXPECT_EQ(plan_memory(options_, spec_, budget).pool, budget);
+  EXPECT_EQ(plan_memory(options_, spec_, budget, 1000).pool, budget);
   spec_.format.codec = index_format::find_codec("bzip2", conf::Settings());
-  const MemoryPlan plan = plan_memory(options_, spec_, budget);
+  const MemoryPlan plan = plan_memory(options_, spec_, budget, 1000);
   EXPECT_GE(plan.pool, budget / 2);
   EXPECT_LE(plan.pool + (plan.parallel_copies + plan.factor) * spec_.format.codec->reader_memory(),
             budget + (8 << 20));

@@ -6,6 +6,7 @@
 #include "task_runner/driver/picks.hpp"
 #include "task_runner/io/formats.hpp"
 #include "task_runner/task/map_task.hpp"
+#include "task_runner/task/partitioning.hpp"
 #include "tools/cli/job_command.hpp"
 #include "tools/cli/lone_task.hpp"
 #include "tools/cli/spill_key.hpp"
@@ -62,6 +63,10 @@ JobRecipe recipe_from(Invocation& invocation, const FileSplit& split, FileSystem
     settings.refuse("mapreduce.job.reduces", "a map leaves an output to fetch only if the job has reduces");
   }
   prepare_maps(job, settings, {split}, files);
+  // Key ranges are never sampled here, since each map would come to its own.
+  constexpr std::string_view partition_file = "mapreduce.totalorderpartitioner.path";
+  settings.pick(partition_file, settings.text(partition_file));
+  settle_key_ranges(job, settings, {split}, files);
   return make_recipe(job, settings, std::move(spill_key));
 }
 

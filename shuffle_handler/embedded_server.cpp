@@ -27,6 +27,7 @@ ServerOptions server_options(const EmbeddedServer::Options& options) {
   return {.local_dirs = options.local_dirs,
           .threads = options.threads,
           .cache_bytes = options.cache_bytes,
+          .outputs_are_final = true,
           .timeouts = {.request = patient, .keep_alive = patient, .send = patient, .disk = patient}};
 }
 

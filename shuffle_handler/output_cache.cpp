@@ -21,7 +21,7 @@ std::shared_ptr<const MapOutput> OutputCache::find(std::string_view folder, Time
   if (found == by_folder_.end() || found->second->expiry <= now) return nullptr;
   std::shared_ptr<const MapOutput> output = found->second->output;
   lock.unlock();
-  if (output->is_current()) return output;
+  if (outputs_are_final_ || output->is_current()) return output;
 
   output.reset();
   Entries removed;
@@ -42,8 +42,9 @@ void OutputCache::insert(std::string folder, std::shared_ptr<const MapOutput> ou
   while (size_.bytes + bytes > limit_.bytes ||
          size_.descriptors + descriptors_per_output > limit_.descriptors)
     remove(oldest_first_.begin(), removed);
-  const auto entry = oldest_first_.insert(oldest_first_.end(),
-                                          {std::move(folder), std::move(output), now + lifetime, bytes});
+  const Time expiry = outputs_are_final_ ? Time::max() : now + lifetime;
+  const auto entry =
+      oldest_first_.insert(oldest_first_.end(), {std::move(folder), std::move(output), expiry, bytes});
   by_folder_.emplace(entry->folder, entry);
   size_.bytes += bytes;
   size_.descriptors += descriptors_per_output;

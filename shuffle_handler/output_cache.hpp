@@ -26,7 +26,9 @@ class OutputCache {
     std::size_t descriptors = 0;
   };
 
-  explicit OutputCache(Size limit) : limit_(limit) {}
+  /// Where `outputs_are_final`, none expires or is checked for changes.
+  explicit OutputCache(Size limit, bool outputs_are_final = false)
+      : limit_(limit), outputs_are_final_(outputs_are_final) {}
 
   /// Null unless the output is here, young enough and unchanged.
   std::shared_ptr<const MapOutput> find(std::string_view folder, Time now);
@@ -51,6 +53,7 @@ class OutputCache {
   static void close_on_disk_threads(Entries removed);
 
   Size limit_;
+  bool outputs_are_final_;
   mutable std::mutex mutex_;
   Size size_;
   Entries oldest_first_;

@@ -53,6 +53,8 @@ struct ServerOptions {
   /// Serve only files that belong to the job's user.
   bool check_owner = false;
   std::uint64_t cache_bytes = std::uint64_t{10} << 20;
+  /// No output changes or is replaced once it has been asked for, which saves two system calls a segment.
+  bool outputs_are_final = false;
   TransferOptions transfer = {};
   Timeouts timeouts = {};
   std::optional<shuffle_protocol::TlsOptions> tls = {};

@@ -6,7 +6,8 @@ ServerState::ServerState(ServerOptions server_options, Jobs& known_jobs)
     : options(std::move(server_options)),
       jobs(known_jobs),
       descriptors(raise_descriptor_limit(), options.threads),
-      cache({.bytes = options.cache_bytes, .descriptors = descriptors.for_cache()}) {
+      cache({.bytes = options.cache_bytes, .descriptors = descriptors.for_cache()},
+            options.outputs_are_final) {
   for (const std::string& root : options.local_dirs) disks.emplace_back(root, options.threads_per_disk);
   if (!options.access_log.empty()) access_log.emplace(options.access_log);
   load_certificates();

@@ -169,7 +169,7 @@ class Chain {
     Supervisor({.plan = plan,
                 .folders = setup.folders,
                 .output = result_folder(step_),
-                .server = fmt::format("127.0.0.1:{}", server ? server->port() : 0),
+                .server = server ? fmt::format("127.0.0.1:{}", server->port()) : "",
                 .workers = workers,
                 .interrupts = workspace_->interrupts,
                 .observer = observer_,

@@ -60,6 +60,10 @@ void Scheduler::on_output_lost(const shuffle_protocol::TaskAttemptId& map, const
   count_failure(index, now);
 }
 
+void Scheduler::on_paused(Clock::duration time) {
+  for (Slot& slot : slots_) slot.last_activity += time;
+}
+
 void Scheduler::stop(Clock::time_point now) {
   stopped_ = true;
   for (std::size_t slot = 0; slot < slots_.size(); ++slot) {

@@ -49,6 +49,8 @@ class Scheduler {
   /// A reduce cannot fetch what this map attempt wrote.
   void on_output_lost(const shuffle_protocol::TaskAttemptId& map, const std::string& cause,
                       Clock::time_point now);
+  /// The job was suspended for so long, which is not to count towards a timeout.
+  void on_paused(Clock::duration time);
   /// Aborts all that runs, and starts nothing more.
   void stop(Clock::time_point now);
 

@@ -53,7 +53,10 @@ void Supervisor::run_to_end() {
     show_progress();
     if (scheduler_.finished()) return;
     tell_reduces();
+    const Clock::time_point before = Clock::now();
     std::vector<WorkerPool::Report> reports = parts_.workers.listen(parts_.interrupts.descriptor(), tick);
+    if (const Clock::duration waited = Clock::now() - before; waited > 10 * tick)
+      scheduler_.on_paused(waited);
     parts_.interrupts.check();
     for (WorkerPool::Report& report : reports) hear(report.slot, std::move(report.message));
   }
@@ -138,8 +141,8 @@ void Supervisor::announce(const AttemptRecord& attempt, Status status) {
   events_.push_back(
       {.attempt = attempt.id,
        .status = status,
-       .server = parts_.server,
-       .folder = parts_.folders.map_output_of(attempt.id),
+       .server = parts_.server.empty() ? "this machine" : parts_.server,
+       .folder = parts_.server.empty() ? parts_.folders.map_output_of(attempt.id) : "",
        .run_time = std::chrono::duration_cast<std::chrono::milliseconds>(attempt.end - attempt.start)});
 }
 

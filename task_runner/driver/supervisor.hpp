@@ -21,7 +21,7 @@ class Supervisor {
     const JobFolders& folders;
     /// Where committed files go.
     std::string output;
-    /// The shuffle server, as "host:port".
+    /// The shuffle server, as "host:port". Empty if the reduces read the maps' files themselves.
     std::string server;
     WorkerPool& workers;
     Interrupts& interrupts;

@@ -104,6 +104,14 @@ TEST(Scheduler, OnlyProgressPutsOffTheTimeout) {
   EXPECT_EQ(orders(scheduler, 11s), "abort m1.0, start m1.1");
 }
 
+TEST(Scheduler, TimeSpentSuspendedDoesNotCountTowardsTheTimeout) {
+  Scheduler scheduler = job(1, 0, 1, {.timeout = 10s});
+  orders(scheduler);
+  scheduler.on_paused(100s);
+  EXPECT_EQ(orders(scheduler, 109s), "");
+  EXPECT_EQ(orders(scheduler, 110s), "abort m0.0, start m0.1");
+}
+
 TEST(Scheduler, WaitingForMapsDoesNotCountTowardsTheTimeout) {
   Scheduler scheduler = job(1, 1, 2, {.slow_start = 0, .timeout = 10s});
   orders(scheduler);

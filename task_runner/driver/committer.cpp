@@ -29,9 +29,17 @@ std::string stage_path(const std::string& output) {
   return fmt::format("{}.{}.faro-staging", output.substr(0, name_start), name);
 }
 
+std::optional<os::LockedFolder> try_to_claim_stage(const std::string& output) {
+  try {
+    os::make_directories(parent_of(output));
+    return os::LockedFolder::claim(stage_path(output));
+  } catch (const os::IoError& error) {
+    throw os::IoError("create the output", output, error.code());
+  }
+}
+
 os::LockedFolder claim_stage(const std::string& output) {
-  os::make_directories(parent_of(output));
-  auto stage = os::LockedFolder::claim(stage_path(output));
+  auto stage = try_to_claim_stage(output);
   if (!stage) {
     throw OutputExists(fmt::format(
         "another job is writing the output {}. Wait for it, or name another folder.", os::printable(output)));

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "os/error.hpp"
+#include "os/file.hpp"
 #include "task_runner/io/glob.hpp"
 #include "task_runner/io/local_path.hpp"
 
@@ -32,6 +33,15 @@ bool exists(const std::string& path) {
   struct stat status{};
   return ::lstat(path.c_str(), &status) == 0 ||
          (errno != ENOENT && errno != ENOTDIR && errno != ENAMETOOLONG);
+}
+
+/// A name such as /dev/stdin means another file in each process.
+std::string for_any_process(const std::string& path) {
+  if (path != "/dev/stdin" && !path.starts_with("/dev/fd/") && !path.starts_with("/proc/self/")) return path;
+  std::error_code failure;
+  std::string file = std::filesystem::canonical(path, failure);
+  if (failure) refuse(path, "is a file without a name, which workers cannot open. Save it to a file first.");
+  return file;
 }
 
 /// Sorted. Empty if `folder` is missing or is a file.
@@ -113,7 +123,9 @@ class Listing {
              "is a pipe, socket or device, which cannot be split or read twice. Save it to a file first.");
     }
     if (::access(path.c_str(), R_OK) != 0) refuse_unreadable(path, errno);
-    files_.push_back({path, status});
+    if (char byte = 0; status.st_size == 0 && os::File::open(path).read({&byte, 1}) != 0)
+      refuse(path, "has bytes but no size, so it cannot be split. Copy it to a plain file first.");
+    files_.push_back({for_any_process(path), status});
   }
 
   void add_folder(const std::string& path, const struct stat& status) {

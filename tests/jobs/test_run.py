@@ -21,7 +21,7 @@ def in_a_folder_with_input(tmp_path, monkeypatch):
 
 
 def counters_of(*words):
-    return json.loads(faro("run", *words, "--counters", "/dev/stdout").stdout)
+    return json.loads(faro("run", *words, "--counters", "-").stdout)
 
 
 def test_a_job_leaves_its_output_and_nothing_else(tmp_path, private_scratch):
@@ -68,6 +68,11 @@ def test_an_existing_output_is_refused_by_name(make, tmp_path):
         (["wordcont", "in", "a/out"], "wordcount"),
         (["wordcount", "in", "a/out", "--counters", "no/counters"], "no/counters: No such file"),
         (["wordcount", "in", "a/out", "--report", "."], "Is a directory"),
+        (["wordcount", "in", "a/out", "--report", "./in"], "--report ./in: the job uses that path"),
+        (["wordcount", "in", "out/", "--counters", "out"], "--counters out: the job uses that path"),
+        (["wordcount", "in", "out", "--counters", "x", "--report", "x"], "--report x: the job uses"),
+        (["wordcount", "in", "-"], "cannot go to stdout"),
+        (["wordcount", "/proc/version", "a/out"], "/proc/version has bytes but no size"),
         (["wordcount", "in", "a/out", "-Dfaro.memory=1m"], "faro.memory"),
         (["wordcount", "in", "a/out", "-Dfaro.slots=0"], "faro.slots"),
         (["wordcount", "in", "a/out", "-Dfaro.output.sync=maybe"], "faro.output.sync"),
@@ -80,6 +85,27 @@ def test_wrong_usage_is_named_before_anything_is_created(words, cause, private_s
     assert cause in faro("run", *words, status=2).stderr
     assert os.listdir() == ["in"]
     assert not list(private_scratch.iterdir())
+
+
+def test_help_lists_the_jobs():
+    assert b"\nJobs:\n  wordcount " in faro("run", "--help").stdout
+
+
+def test_an_output_that_cannot_be_created_is_named(tmp_path):
+    printed = faro("run", "sort", "in", "in/out", status=1).stderr
+    assert f"cannot create the output {tmp_path}/in/out: Not a directory" in printed
+
+
+def test_a_file_on_stdin_is_an_input():
+    with open("in", "rb") as file:
+        faro("run", "wordcount", "/dev/stdin", "out", stdin=file)
+    assert parts("out") == COUNTED
+
+
+def test_closed_streams_and_an_ignored_sigchld_change_nothing():
+    script = 'exec env --ignore-signal=CHLD "$@" <&- >&- 2>&-'
+    faro("-c", script, "sh", FARO, "run", "wordcount", "in", "out", program="/bin/sh")
+    assert parts("out") == COUNTED
 
 
 def test_result_files_may_lie_in_the_output(tmp_path):

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
@@ -137,12 +136,11 @@ TEST_F(Files, ScratchFileMovesToTheNextFolderWithoutTheWriteThatFailed) {
   ScratchSpace space({folder / "gone", folder / "a", folder / "b"});
   ScratchWriter writer(space, "spill");
   writer.write("first ");
-  // From here on the file in `a` is on a full disk.
+  // From here on the file in `a` can only be read.
   const std::string in_a = fs::directory_iterator(folder / "a")->path();
   for (const auto& open : fs::directory_iterator("/proc/self/fd")) {
     if (std::error_code ignored; fs::equivalent(open, in_a, ignored)) {
-      ::dup2(File(Descriptor(::open("/dev/full", O_RDWR)), "full").descriptor(),
-             std::stoi(open.path().filename()));
+      ::dup2(File::open(in_a).descriptor(), std::stoi(open.path().filename()));
     }
   }
   writer.write("second");

@@ -96,4 +96,10 @@ std::string help_text(const Command& command, const std::string& path) {
   return text;
 }
 
+std::string jobs_text(const std::vector<JobDefinition>& jobs) {
+  std::string text = "Jobs:\n";
+  for (const JobDefinition& job : jobs) text += row(job.name, job.description);
+  return text;
+}
+
 }  // namespace faro::cli

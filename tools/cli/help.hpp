@@ -27,4 +27,7 @@ std::string synopsis(const Command& command);
 /// The text of --help. `path` is how the command is called, as in "faro job add".
 std::string help_text(const Command& command, const std::string& path);
 
+/// The jobs that a JOB argument may name.
+std::string jobs_text(const std::vector<JobDefinition>& jobs);
+
 }  // namespace faro::cli

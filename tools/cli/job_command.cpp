@@ -13,13 +13,13 @@
 namespace faro::cli {
 namespace {
 
+namespace fs = std::filesystem;
 using task_runner::JobResult;
 
 /// Finds out before the job, and not after it, that `path` cannot be written. It may lie in the job's output,
 /// or beside it in a folder that the job creates.
 void require_writable(std::string_view option, const std::string& path, const std::string& output) {
-  namespace fs = std::filesystem;
-  if (path.empty()) return;
+  if (path.empty() || path == "-") return;
   std::error_code ignored;
   const fs::path folder = fs::absolute(path).lexically_normal().parent_path();
   const bool is_created =
@@ -34,6 +34,40 @@ void require_writable(std::string_view option, const std::string& path, const st
     throw os::BadSettings(fmt::format("{}: {}", option, os::IoError("write", path, reason).what()));
 }
 
+/// Refuses a result file that would replace something else on the command line.
+void require_distinct(std::string_view option, const std::string& path,
+                      const std::vector<std::string>& others) {
+  if (path.empty() || path == "-") return;
+  const auto plain = [](const std::string& name) {
+    std::error_code ignored;
+    return fs::weakly_canonical(fs::absolute(name, ignored), ignored) / "";
+  };
+  const fs::path file = plain(path);
+  for (const std::string& other : others) {
+    if (file.empty() || plain(other) != file) continue;
+    throw os::BadSettings(fmt::format("{} {}: the job uses that path for something else. Name another file.",
+                                      option, os::printable(path)));
+  }
+}
+
+void require_result_files(const ResultFiles& files, const JobDefinition::Paths& paths) {
+  std::vector<std::string> taken = paths.inputs;
+  taken.push_back(paths.output);
+  for (const auto& [option, path] : {std::pair("--counters", files.counters), {"--report", files.report}}) {
+    require_distinct(option, path, taken);
+    require_writable(option, path, paths.output);
+    taken.push_back(path);
+  }
+}
+
+void write_result_file(const std::string& path, const std::string& text) {
+  if (path == "-") {
+    fmt::print("{}", text);
+  } else {
+    os::replace_file(path, text);
+  }
+}
+
 std::vector<JobResult> run_jobs(const task_runner::JobRequest& request, task_runner::JobObserver& observer) {
   if (request.settings.choice("mapreduce.framework.name") == "yarn") return yarn::run_job(request, observer);
   return task_runner::run_job(request, observer);
@@ -44,7 +78,7 @@ std::vector<JobResult> run_jobs(const task_runner::JobRequest& request, task_run
 Parameter counters_parameter() {
   return {.name = "--counters",
           .value_name = "FILE",
-          .help = "Writes the counters as JSON, under Hadoop's names."};
+          .help = "Writes the counters as JSON, under Hadoop's names. - is stdout."};
 }
 
 Parameter report_parameter() {
@@ -69,17 +103,16 @@ JobDefinition find_job(const Invocation& invocation, const std::string& name, co
 void report_counters(const Invocation& invocation, const task_runner::Counters& counters) {
   fmt::print(stderr, "{}\n", task_runner::counters_as_text(counters));
   if (invocation.has("--counters"))
-    os::replace_file(invocation.value("--counters"), task_runner::counters_as_json(counters));
+    write_result_file(invocation.value("--counters"), task_runner::counters_as_json(counters));
 }
 
 int run_job_command(const task_runner::JobRequest& request, const ResultFiles& files,
                     task_runner::JobObserver& observer) {
-  require_writable("--counters", files.counters, request.paths.output);
-  require_writable("--report", files.report, request.paths.output);
+  require_result_files(files, request.paths);
   const std::vector<JobResult> results = run_jobs(request, observer);
   if (!files.counters.empty())
-    os::replace_file(files.counters, task_runner::counters_as_json(results.front().counters));
-  if (!files.report.empty()) os::replace_file(files.report, task_runner::report_html(results));
+    write_result_file(files.counters, task_runner::counters_as_json(results.front().counters));
+  if (!files.report.empty()) write_result_file(files.report, task_runner::report_html(results));
   const JobResult::Outcome outcome = results.back().outcome;
   if (outcome == JobResult::Outcome::succeeded) return 0;
   return outcome == JobResult::Outcome::refused ? 2 : 1;

@@ -1,11 +1,13 @@
 #include "faro/main.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 
 #include "os/error.hpp"
@@ -67,6 +69,8 @@ int dispatch(const Command& command, const std::string& path, Words words, Invoc
   parse_arguments(command, path, std::move(words), invocation);
   if (!invocation.has("--help")) return command.run(invocation);
   fmt::print("{}", help_text(command, path));
+  if (std::ranges::count(command.parameters, "JOB", &Parameter::name) != 0)
+    fmt::print("\n{}", jobs_text(invocation.jobs));
   return 0;
 }
 
@@ -81,9 +85,19 @@ int fail(const std::exception& error, int status) {
   return status;
 }
 
-int run(Words words, std::vector<JobDefinition> jobs) {
+void prepare_process() {
   // A closed pipe or a file-size limit then fails a write, which is reported and cleaned up after.
   for (const int signal : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(signal, SIG_IGN));
+  // If it came ignored, the system would throw away the exit status of each child.
+  static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
+  // A file must not take the number of a closed stream, and get its text. Writes still fail.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+  }
+}
+
+int run(Words words, std::vector<JobDefinition> jobs) {
+  prepare_process();
   try {
     Invocation invocation;
     invocation.jobs = std::move(jobs);
@@ -102,6 +116,13 @@ int run(Words words, std::vector<JobDefinition> jobs) {
 
 }  // namespace
 }  // namespace faro::cli
+
+// When libhwy.so 1.0 is loaded, it spends 3 ms in this function to calibrate a benchmark timer that faro does
+// not use. That is a fifth of a small job, so the program's own definition takes its place.
+namespace hwy::platform {
+// NOLINTNEXTLINE(readability-identifier-naming,misc-use-internal-linkage)
+[[gnu::weak, gnu::visibility("default")]] std::uint64_t TimerResolution() { return 1; }
+}  // namespace hwy::platform
 
 int faro::main(int argc, char** argv, std::vector<JobDefinition> jobs) {
   return cli::run({argv + std::min(argc, 1), argv + argc}, std::move(jobs));

@@ -27,6 +27,9 @@ JobDefinition::Paths paths_from(const JobDefinition& job, Invocation& invocation
 int run(Invocation& invocation) {
   const JobDefinition& job = invocation.job(invocation.value("JOB"));
   JobDefinition::Paths paths = paths_from(job, invocation);
+  if (paths.output == "-")
+    throw os::BadSettings(
+        "the output is a folder, so it cannot go to stdout. For a folder named -, write ./-");
   return run_job_command({.job = job, .settings = invocation.settings, .paths = std::move(paths)},
                          {.counters = invocation.value("--counters"), .report = invocation.value("--report")},
                          *console_observer());

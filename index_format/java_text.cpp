@@ -1,35 +1,9 @@
 #include "index_format/java_text.hpp"
 
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <cstdint>
 
 namespace faro::index_format {
 namespace {
-
-template <class Number>
-void append_number(std::string& out, Number value) {
-  if (!std::isfinite(value)) {
-    out += std::isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity";
-    return;
-  }
-  std::array<char, 32> buffer{};
-  const auto print = [&](auto... format) {
-    return std::string_view(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, format...).ptr);
-  };
-  const Number size = std::abs(value);
-  if (size == 0 || (size >= static_cast<Number>(1e-3) && size < static_cast<Number>(1e7))) {
-    const std::string_view text = print(std::chars_format::fixed);
-    out.append(text).append(text.find('.') == std::string_view::npos ? ".0" : "");
-    return;
-  }
-  std::string_view text = print(std::chars_format::scientific);
-  if (text.find('.') == std::string_view::npos) text = print(std::chars_format::scientific, 1);
-  const std::size_t mark = text.find('e');
-  out.append(text.substr(0, mark)).append(text[mark + 1] == '-' ? "E-" : "E");
-  out += text.substr(text.find_first_not_of('0', mark + 2));
-}
 
 constexpr char32_t replacement = 0xfffd;
 
@@ -54,10 +28,6 @@ char32_t take_character(std::string_view& bytes) {
 }
 
 }  // namespace
-
-void append_java_number(std::string& out, double value) { append_number(out, value); }
-
-void append_java_number(std::string& out, float value) { append_number(out, value); }
 
 std::u16string to_java_string(std::string_view bytes) {
   std::u16string units;

@@ -113,6 +113,8 @@ TEST(Writables, PrintAsJavaDoes) {
   EXPECT_EQ(as_text(double_type, "4202a05f20000000"), "1.0E10");
   EXPECT_EQ(as_text(double_type, "3f1a36e2eb1c432d"), "1.0E-4");
   EXPECT_EQ(as_text(double_type, "0000000000000001"), "4.9E-324");
+  EXPECT_EQ(as_text(float_type, "4ceb79a3"), "1.23456792E8");
+  EXPECT_EQ(as_text(double_type, "44c52d02c7e14af6"), "1.9999999999999998E23");
 }
 
 TEST(Writables, AClassThatFaroLacksIsRefusedByName) {

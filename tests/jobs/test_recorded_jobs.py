@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import struct
 
 import pytest
 from support import recordings
@@ -18,7 +17,6 @@ RECORD_COUNTERS = [
     "REDUCE_OUTPUT_RECORDS",
 ]
 API_JOBS = BUILD / "bin/api_jobs"
-FLOATS = {"key-float": "f", "key-double": "d"}
 JOBS = {
     "sort": (FARO, "identity"),
     "wordcount": (FARO, "wordcount"),
@@ -39,12 +37,6 @@ def as_text(path, scratch):
     return header + b"\n" + b"".join(parts(scratch).values())
 
 
-def with_keys_read_back(lines, form):
-    """The digits that Java prints for a floating-point number differ between its versions."""
-    fields = (line.partition(b"\t") for line in lines if line)
-    return [struct.pack(form, float(key)).hex().encode() + tab + value for key, tab, value in fields]
-
-
 @pytest.mark.parametrize("recording", recordings.SHUFFLED, ids=repr)
 def test_a_shuffled_job_gives_hadoops_parts_and_counters(recording, tmp_path):
     program, job = JOBS[recording.job]
@@ -62,8 +54,6 @@ def test_a_shuffled_job_gives_hadoops_parts_and_counters(recording, tmp_path):
     for name in parts(out):
         ours = as_text(out / name, tmp_path / f"our {name}").split(b"\n")
         hadoops = as_text(recording.expected / name, tmp_path / f"their {name}").split(b"\n")
-        if recording.name in FLOATS:
-            ours, hadoops = (with_keys_read_back(lines, FLOATS[recording.name]) for lines in (ours, hadoops))
         if recording.merge_order_unique or recording.job == "wordcount":
             assert ours == hadoops
         else:

@@ -3,6 +3,7 @@
 
 #include "faro/job.hpp"
 #include "index_format/crc32.hpp"
+#include "os/error.hpp"
 #include "task_runner/jobs/built_in.hpp"
 #include "task_runner/jobs/tera_formats.hpp"
 
@@ -81,8 +82,7 @@ struct RowRanges : InputFormat {
     constexpr std::int64_t most_maps = 1'000'000;
     const auto rows = static_cast<std::uint64_t>(settings.integer(rows_key, 0));
     const std::int64_t maps = settings.integer("mapreduce.job.maps", 1);
-    if (maps < 1 || maps > most_maps)
-      throw std::invalid_argument("mapreduce.job.maps must be from 1 to 1000000");
+    if (maps < 1 || maps > most_maps) throw os::BadSettings("mapreduce.job.maps must be from 1 to 1000000");
     std::vector<FileSplit> splits;
     std::uint64_t start = 0;
     for (std::int64_t map = 1; map <= maps; ++map) {

@@ -20,12 +20,12 @@ void read_exactly(os::ByteSource& bytes, std::span<char> into) {
 std::size_t read_length(os::ByteSource& bytes) {
   std::uint32_t length = 0;
   read_exactly(bytes, {reinterpret_cast<char*>(&length), sizeof length});
-  if (be32toh(length) > Message::max_field_size) reject("is too long");
+  if (be32toh(length) > Message::max_field_size) reject("is over the limit of 256 MiB");
   return be32toh(length);
 }
 
 void append_length(std::size_t size, std::string& out) {
-  if (size > Message::max_field_size) reject("is too long");
+  if (size > Message::max_field_size) reject("is over the limit of 256 MiB");
   const std::uint32_t length = htobe32(static_cast<std::uint32_t>(size));
   out.append(reinterpret_cast<const char*>(&length), sizeof length);
 }

@@ -39,7 +39,7 @@ add_custom_command(
 add_custom_target(yarn ${when} DEPENDS "${jar}" faro_jni)
 
 if(FARO_YARN)
-  install(FILES "${jar}" DESTINATION "${CMAKE_INSTALL_DATADIR}/faro")
+  install(FILES "${jar}" DESTINATION "${CMAKE_INSTALL_DATADIR}/faro" COMPONENT Runtime)
   # The one folder that every JVM on Linux searches.
-  install(TARGETS faro_jni LIBRARY DESTINATION lib)
+  install(TARGETS faro_jni LIBRARY DESTINATION lib COMPONENT Runtime)
 endif()

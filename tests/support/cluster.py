@@ -45,6 +45,12 @@ def children_of(pid):
     return found
 
 
+def cpu_seconds_of(pid):
+    """User and system time, with that of the children that have ended."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+
+
 class Namespaces:
     def __init__(self):
         as_root = [] if os.geteuid() == 0 else ["--user", "--map-root-user"]
@@ -83,9 +89,8 @@ class Node:
 
     def start(self):
         main = "org.apache.hadoop.yarn.server.nodemanager.NodeManager"
-        self.process = self.cluster.start_daemon(
-            self.cluster.java(main, first=[self.folder / "conf"]), self.log
-        )
+        command = self.cluster.java(main, class_path=[self.folder / "conf", *self.cluster.class_path])
+        self.process = self.cluster.start_daemon(command, self.log)
 
     def pid(self):
         return children_of(self.process.pid)[0]
@@ -102,6 +107,12 @@ class Node:
                 if Path(f"/proc/{pid}/cmdline").read_bytes().split(b"\0")[1:2] == [b"serve"]:
                     return pid
         return None
+
+    def cpu_seconds(self):
+        """Of the NodeManager, its server and every container so far. Waits for the containers to end."""
+        server = self.server_pid()
+        wait_until(lambda: set(children_of(self.pid())) <= {server}, "the containers to end")
+        return sum(cpu_seconds_of(pid) for pid in (self.pid(), server) if pid)
 
     def metric(self, name):
         """The sum of one of the server's metrics, over its labels."""
@@ -130,7 +141,10 @@ class Cluster:
         self.nodes = []
         self.node_choice = None
         cluster_site.write_configuration(self.folder, [*self.class_path, self.jars / "*"], task_flags)
-        cluster_site.write_hadoop_command(self.hadoop, self.java("org.apache.hadoop.util.RunJar", log="WARN"))
+        #: Hadoop as it comes. A faro job must bring all else itself.
+        self.stock_class_path = [self.folder / "conf", self.jars / "*"]
+        run_jar = self.java("org.apache.hadoop.util.RunJar", class_path=[self.folder / "conf"], log="WARN")
+        cluster_site.write_hadoop_command(self.hadoop, run_jar)
 
     def __enter__(self):
         masters = self.java("Masters")
@@ -144,9 +158,9 @@ class Cluster:
         for node in self.nodes:
             node.process.wait()
 
-    def java(self, main, *words, first=(), log="INFO"):
+    def java(self, main, *words, class_path=None, log="INFO"):
         flags = [*SHORT_LIVED, "-Xmx512m", f"-Dfaro.log={log}", f"-Djava.io.tmpdir={self.folder}"]
-        class_path = [*first, *self.class_path]
+        class_path = class_path or self.class_path
         return java_command(
             main, *words, jar_set="cluster", version=VERSION, flags=flags, class_path=class_path
         )

@@ -87,7 +87,11 @@ def run_example(cluster, name, *inputs, settings):
 
 def start_faro(cluster, words, settings, program=FARO, **options):
     """`words` is given the output's URI, and returns what follows the program's name."""
-    on_yarn = {"mapreduce.framework.name": "yarn", "faro.yarn.hadoop": cluster.hadoop}
+    on_yarn = {
+        "mapreduce.framework.name": "yarn",
+        "faro.yarn.hadoop": cluster.hadoop,
+        "mapreduce.application.classpath": ",".join(map(str, cluster.stock_class_path)),
+    }
 
     def command(job):
         given = words(f"hdfs://{job.output}")

@@ -3,9 +3,11 @@
 import collections
 import contextlib
 import os
+import re
 import signal
 from pathlib import Path
 
+from support.cluster import VERSION
 from support.cluster_jobs import start_faro
 from support.cluster_site import NATIVE_COLLECTOR, NATIVE_SHUFFLE
 from support.program import FARO, defines, faro, parts
@@ -19,6 +21,9 @@ SNAPPY = {
     "mapreduce.map.output.compress": "true",
     "mapreduce.map.output.compress.codec": "org.apache.hadoop.io.compress.SnappyCodec",
 }
+if VERSION and [int(number) for number in VERSION.split(".")] < [3, 3, 1]:
+    # Its Snappy is in libhadoop.so, which Maven does not have.
+    SNAPPY["mapreduce.map.output.compress.codec"] = "org.apache.hadoop.io.compress.DefaultCodec"
 ENCRYPTED = {"mapreduce.job.encrypted-intermediate-data": "true"}
 
 
@@ -46,8 +51,8 @@ def assert_same_on_cluster(cluster, words, local_input, cluster_input, settings,
     assert job.finish().parts() == parts(folder / "local")
     assert any(parts(folder / "local").values())
     for name in ("Map input records", "Map output records", "Reduce output records"):
-        if name in local.stderr:
-            assert f"{name}={job.counter(name)}\n" in local.stderr
+        counted = re.search(rf"{name}=(\d+)", local.stderr)
+        assert job.counter(name) == (int(counted[1]) if counted else 0), name
     return job
 
 

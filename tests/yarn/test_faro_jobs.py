@@ -1,6 +1,8 @@
 """faro's own jobs on the cluster: results, failures and signals come back as on one machine."""
 
+import gzip
 import signal
+import zipfile
 
 import pytest
 from support.cluster import application_of, wait_until
@@ -71,6 +73,29 @@ def test_a_map_only_job_takes_a_separator_that_xml_cannot_hold(cluster, words, t
     }
     job = assert_same_on_cluster(cluster, command, words, WORDS, settings, tmp_path)
     assert b"\x01" in job.parts()["part-00000"]
+
+
+def test_a_worker_that_is_killed_costs_one_attempt_over_gzip_input_and_an_archive(cluster, tmp_path):
+    (tmp_path / "mixed").mkdir()
+    (tmp_path / "mixed/a.gz").write_bytes(gzip.compress(b"\xef\xbb\xbfb\t1\r\n\r\na\t2"))
+    (tmp_path / "mixed/_ignored").write_text("c\n")
+    cluster.fs("-put", tmp_path / "mixed", "/mixed")
+    with zipfile.ZipFile(tmp_path / "my tools.zip", "w") as archive:
+        archive.writestr("map.sh", "case $mapreduce_task_attempt_id in *_0) kill -9 $PPID;; esac\nexec cat\n")
+
+    def command(source, output):
+        return streaming("sh tools/map.sh", "-archives", "my tools.zip#tools", source=source)(output)
+
+    settings = {"mapreduce.output.fileoutputformat.compress": "true"}
+    job = assert_same_on_cluster(cluster, command, "mixed", "/mixed", settings, tmp_path)
+    assert job.counter("Launched map tasks") == 2
+    assert "the worker ended with signal 9" in job.said()
+
+
+def test_an_empty_folder_gives_an_empty_part(cluster):
+    cluster.fs("-mkdir", "/empty")
+    job = start_faro(cluster, streaming("cat", source="/empty"), {}).finish()
+    assert job.parts() == {"part-00000": b""}
 
 
 def test_a_failing_script_fails_the_job_with_its_cause_and_leaves_no_output(cluster):

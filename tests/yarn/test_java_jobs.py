@@ -4,8 +4,10 @@ import functools
 import random
 
 import pytest
-from support.cluster_jobs import run_example
+from support.cluster_jobs import Job, run_example
 from support.cluster_site import FARO_SERVICE, NATIVE_COLLECTOR, NATIVE_SHUFFLE, STOCK_SERVICE
+from support.hadoop import STREAMING
+from support.program import defines
 from yarn.jobs import (
     ENCRYPTED,
     NATIVE,
@@ -98,3 +100,23 @@ def test_secondary_sort_falls_back_for_its_own_key_class(cluster, tmp_path):
         job.task_logs().count("no twin of the key class org.apache.hadoop.examples.SecondarySort$IntPair")
         == 2
     )
+
+
+def test_hadoops_streaming_keeps_its_key_fields_and_combines_on_both_sides(cluster, words):
+    cluster.use_nodes(FARO_SERVICE, FARO_SERVICE)
+    settings = NATIVE | {
+        "mapreduce.job.output.key.comparator.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
+        "mapreduce.partition.keycomparator.options": "-k1,1r",
+        "mapreduce.reduce.shuffle.merge.percent": 0.0001,
+    }
+    stages = ["-mapper", "grep -o [^[:space:]]*", "-combiner", "uniq", "-reducer", "uniq"]
+
+    def command(job):
+        return cluster.java(STREAMING, *defines(settings), *stages, "-input", WORDS, "-output", job.output)
+
+    job = Job(cluster, command).finish()
+
+    distinct = {word for path in words.iterdir() for word in path.read_bytes().split()}
+    assert job.parts()["part-00000"].split() == sorted(distinct, reverse=True)
+    assert_native(job, maps=2, reduces=1)
+    assert job.counter("Combine input records") > job.counter("Map output records")

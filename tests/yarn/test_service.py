@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.cluster import wait_until
-from support.cluster_jobs import run_example, start_example
+from support.cluster_jobs import start_example
 from support.cluster_site import FARO_SERVICE
 from support.program import FARO, faro
 from yarn.jobs import NATIVE, SERVED_BYTES, SMALL, WORDS, assert_counts_words, frozen, has_unread_request
@@ -68,28 +68,30 @@ def test_a_killed_nodemanager_leaves_no_server_behind(cluster):
     assert node.server_pid()
 
 
-def test_an_attached_server_serves_jobs_and_outlives_its_nodemanager(cluster, words, tmp_path):
-    for node in cluster.nodes:
-        node.stop()
+def test_an_attached_server_serves_a_job_while_its_nodemanager_restarts(cluster, words, tmp_path):
+    cluster.use_nodes()
     disks = [f"--local-dir={cluster.folder}/node0/disk{number}" for number in (0, 1)]
-    command = [
-        *cluster.namespaces.client,
-        FARO,
-        "serve",
-        *disks,
-        "--jobs-dir",
-        tmp_path,
-        "--admin-port",
-        "13662",
-    ]
-    with subprocess.Popen(command) as server:
+    serve = [FARO, "serve", *disks, f"--jobs-dir={tmp_path}/jobs", "--admin-port=13662"]
+    settings = {
+        "faro.yarn.server.attach": tmp_path / "jobs",
+        "yarn.nodemanager.recovery.enabled": "true",
+        "yarn.nodemanager.recovery.dir": tmp_path / "recovery",
+    }
+    with subprocess.Popen([*cluster.namespaces.client, *serve]) as server:
         try:
-            [node] = cluster.use_nodes(FARO_SERVICE, settings={"faro.yarn.server.attach": tmp_path})
+            [node] = cluster.use_nodes(FARO_SERVICE, settings=settings)
             assert node.server_pid() is None
-            job = run_example(cluster, "wordcount", WORDS, settings=ONE_REDUCE)
-            assert_counts_words(job, words)
-            node.stop()
-            assert node.metric(SERVED_BYTES) >= job.counter("Reduce shuffle bytes") > 0
+            with frozen([server.pid]):
+                job = start_example(cluster, "wordcount", WORDS, settings=ONE_REDUCE)
+                job.await_line("map 100%")
+                wait_until(lambda: has_unread_request(server.pid, node.port), "a request")
+                node.stop(signal.SIGKILL)
+            wait_until(lambda: node.metric(SERVED_BYTES) > 0, "a reply with no NodeManager")
+            node.start()
+            assert_counts_words(job.finish(), words)
+            assert job.counter("Launched map tasks") == 2
+            assert node.metric(SERVED_BYTES) >= job.counter("Reduce shuffle bytes")
+            wait_until(lambda: node.metric("faro_shuffle_jobs") == 0, "the job's secret to be removed")
         finally:
             server.kill()
 

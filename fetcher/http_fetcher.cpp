@@ -57,7 +57,7 @@ shuffle_protocol::ShuffleHeader receive_shuffle_header(Connection& connection, s
     // Hadoop 2 says 200 before it looks for the files, and then sends a whole error reply as the body.
     if (bytes.starts_with("HTTP/1.")) {
       const auto head = take_reply_head(bytes);
-      if (head) throw failure_of_status(*head, bytes, false);
+      if (head) throw failure_of_status(*head, bytes);
       return std::optional<shuffle_protocol::ShuffleHeader>();
     }
     const std::size_t before = bytes.size();
@@ -121,7 +121,7 @@ class HttpFetcher final : public Fetcher {
         partition_(partition),
         format_(std::move(format)),
         signer_(input.secret, options.http.mac),
-        secret_ends_in_newline_(input.secret.ends_with('\n')),
+        secret_hint_(hint_about(input.secret)),
         idle_(options.parallel_copies) {
     if (options_.tls) tls_.emplace(*options_.tls);
   }
@@ -138,8 +138,7 @@ class HttpFetcher final : public Fetcher {
         url_hash, shuffle_protocol::protocol_name, shuffle_protocol::protocol_version);
 
     auto [connection, head] = ask(batch.server, *address, request, stop);
-    if (head.status != 200)
-      throw failure_of_status(head, error_text(connection, head), secret_ends_in_newline_);
+    if (head.status != 200) throw failure_of_status(head, error_text(connection, head), secret_hint_);
     check_reply_head(head, signer_.reply_hash(url_hash));
     std::uint64_t body_left = head.content_length.value_or(std::numeric_limits<std::uint64_t>::max());
     while (!remaining.empty()) {
@@ -186,7 +185,7 @@ class HttpFetcher final : public Fetcher {
   std::uint32_t partition_;
   index_format::SegmentFormat format_;
   shuffle_protocol::Signer signer_;
-  bool secret_ends_in_newline_;
+  std::string_view secret_hint_;
   std::optional<shuffle_protocol::TlsContext> tls_;
   IdleConnections idle_;
 };

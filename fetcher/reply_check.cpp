@@ -39,17 +39,19 @@ std::string fault_of_lengths(const ShuffleHeader& header, const ExpectedSegment&
 
 }  // namespace
 
-CopyFailure failure_of_status(const ReplyHead& head, std::string_view body, bool secret_ends_in_newline) {
+std::string_view hint_about(std::string_view secret) {
+  if (secret.starts_with("\xef\xbb\xbf") || secret.starts_with("\xff\xfe") || secret.starts_with("\xfe\xff"))
+    return "The secret starts with a byte-order mark, as if it was saved as text: is the server's the same?";
+  if (secret.ends_with('\n'))
+    return "The secret ends in a newline, which counts as part of it: is the server's the same?";
+  return "Check that the job is registered there with this secret, and that nothing between changes the port";
+}
+
+CopyFailure failure_of_status(const ReplyHead& head, std::string_view body, std::string_view secret_hint) {
   std::string cause = fmt::format("the server answered {} {}", head.status, os::printable(head.reason, 60));
   body = body.substr(0, body.find_first_of("\r\n"));
   if (!body.empty()) cause += fmt::format(" ({})", os::printable(body, 300));
-  if (head.status == 401) {
-    cause +=
-        secret_ends_in_newline
-            ? ". The secret ends in a newline, which counts as part of it: is the server's the same?"
-            : ". Check that the job is registered there with this secret, and that nothing between changes "
-              "the port";
-  }
+  if (head.status == 401 && !secret_hint.empty()) cause += fmt::format(". {}", secret_hint);
   if (head.status != 429)
     return {head.status >= 500 || head.status == 404 ? Kind::unserved : Kind::refused, cause};
   CopyFailure busy(Kind::busy, cause);

@@ -11,8 +11,12 @@
 /// What a fetcher demands of a reply. Each check throws a CopyFailure that says what is wrong.
 namespace faro::fetcher {
 
+/// What to look at if a server refuses this secret. It quotes none of it.
+std::string_view hint_about(std::string_view secret);
+
 /// What a reply whose status is not 200 means. `body` is as much of it as is at hand.
-CopyFailure failure_of_status(const ReplyHead& head, std::string_view body, bool secret_ends_in_newline);
+CopyFailure failure_of_status(const ReplyHead& head, std::string_view body,
+                              std::string_view secret_hint = {});
 
 /// Checks that a 200 comes from a shuffle server that knows the secret.
 void check_reply_head(const ReplyHead& head, std::string_view right_reply_hash);

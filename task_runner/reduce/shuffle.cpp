@@ -5,6 +5,7 @@
 #include "fetcher/copier.hpp"
 #include "task_runner/reduce/doorbell.hpp"
 #include "task_runner/reduce/merge_manager.hpp"
+#include "task_runner/reduce/order_check.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -49,6 +50,7 @@ class Shuffle final : public index_format::RecordSource {
                   .scratch = parts.scratch,
                   .status = parts.status,
                   .on_merge_due = [this] { work_.ring(); }}) {
+    if (parts.options.checks_order) order_check_.emplace(*parts.spec.order);
     status_.enter(Phase::shuffle);
     const ClientMetrics copied = copy(parts, plan);
     status_.enter(Phase::sort);
@@ -63,6 +65,7 @@ class Shuffle final : public index_format::RecordSource {
   std::span<const index_format::Record> next() override {
     if (has_ended_) return {};
     const auto records = merged_->next();
+    if (order_check_) order_check_->look_at(records);
     has_ended_ = records.empty();
     if (has_ended_) {
       status_.count("SPILLED_RECORDS", manager_.records_from_disk(merged_->records()));
@@ -105,6 +108,7 @@ class Shuffle final : public index_format::RecordSource {
   Doorbell work_;
   MergeManager manager_;
   std::unique_ptr<MergedRecords> merged_;
+  std::optional<OrderCheck> order_check_;
   std::uint64_t next_progress_at_ = 0;
   bool has_ended_ = false;
 };

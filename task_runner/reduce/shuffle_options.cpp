@@ -17,7 +17,9 @@ ShuffleOptions shuffle_options(const conf::Settings& settings) {
   };
   if (const char* key = "mapreduce.reduce.memory.totalbytes"; settings.is_set(key))
     memory.total = settings.bytes(key);
-  return {.fetch = fetcher::fetch_options(settings), .memory = memory};
+  return {.fetch = fetcher::fetch_options(settings),
+          .memory = memory,
+          .checks_order = settings.flag("faro.shuffle.check.order")};
 }
 
 }  // namespace faro::task_runner

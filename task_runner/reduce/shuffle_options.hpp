@@ -29,6 +29,8 @@ struct MemoryOptions {
 struct ShuffleOptions {
   fetcher::FetchOptions fetch = {};
   MemoryOptions memory = {};
+  /// Warn if the merged records are out of order.
+  bool checks_order = false;
 };
 
 /// Throws BadSettings, so a driver can call it before any map runs.

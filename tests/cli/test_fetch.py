@@ -1,6 +1,7 @@
 """faro fetch and faro reduce as a user runs them."""
 
 import json
+import re
 import resource
 import signal
 import ssl
@@ -42,6 +43,8 @@ SAVED_AS = {
     "comments and blank lines": lambda text: "# é\n\n" + text.replace("\n", " # one\n \n"),
     "stray spaces": lambda text: " " + text.replace(" ", " \t ").strip(),
     "commas": lambda text: text.replace(" ", ","),
+    "quoted cells and an empty row": lambda text: re.sub(r"(\S+) (\S+)", r'"\1";"\2"', text) + ";\n",
+    "the id first": lambda text: re.sub(r"(\S+) (\S+)", r"\2 \1", text),
     "upper case": lambda text: text.replace("127.0.0.1", "localhost").upper(),
     "URLs": lambda text: text.replace("127", "http://127").replace(" ", "/ "),
     "each line twice": lambda text: text + text,
@@ -101,6 +104,25 @@ def test_data_that_does_not_decode_is_explained(tmp_path, compress, setting, hin
     assert result.stdout == b""
 
 
+@pytest.mark.parametrize("command", [["fetch"], ["reduce", "identity", "out"]], ids=["fetch", "reduce"])
+def test_outputs_that_were_sorted_another_way_get_one_warning(tmp_path, command):
+    by_number = [(b"%d" % number, b"") for number in range(1000)]
+    numeric = {
+        "mapreduce.job.output.key.comparator.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
+        "mapreduce.partition.keycomparator.options": "-n",
+    }
+    with FaultyServer({attempt(0): stored(by_number)}) as server:
+        for partition, (settings, warnings) in enumerate([({}, ["11"]), (numeric, [])]):
+            words = fetch_words(tmp_path, server.listing(), partition=partition)
+            result = faro(*command, *words, *defines(settings), cwd=tmp_path)
+            assert re.findall(r"record (\d+) is out of order", result.stderr) == warnings
+
+
+def test_a_job_with_no_reduces_has_none_to_run(tmp_path, server):
+    words = ["reduce", "teragen", tmp_path / "out", *fetch_words(tmp_path, server.listing())]
+    assert "no reduce to run" in faro(*words, status=2).stderr
+
+
 def test_many_outputs_need_few_requests_one_connection_and_few_open_files(tmp_path):
     records = [random_records(task, 2) for task in range(1000)]
     with FaultyServer({attempt(task): stored(held) for task, held in enumerate(records)}) as server:
@@ -120,7 +142,9 @@ def test_a_full_disk_is_a_local_fault(tmp_path, server, private_scratch):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_stops_a_reduce_that_waits_for_a_server_and_leaves_nothing(tmp_path, private_scratch, number):
+def test_a_signal_stops_a_reduce_that_waits_for_a_server_and_leaves_nothing(
+    tmp_path, private_scratch, number
+):
     asked = threading.Event()
 
     def stall(reply, _):
@@ -128,7 +152,14 @@ def test_a_signal_stops_a_reduce_that_waits_for_a_server_and_leaves_nothing(tmp_
         asked.set()
 
     with FaultyServer(OUTPUTS, stall) as server:
-        words = [FARO, "reduce", "identity", tmp_path / "out", *fetch_words(tmp_path, server.listing()), TO_DISK]
+        words = [
+            FARO,
+            "reduce",
+            "identity",
+            tmp_path / "out",
+            *fetch_words(tmp_path, server.listing()),
+            TO_DISK,
+        ]
         with subprocess.Popen(list(map(str, words))) as process:
             assert asked.wait(60)
             process.send_signal(number)
@@ -139,7 +170,9 @@ def test_a_signal_stops_a_reduce_that_waits_for_a_server_and_leaves_nothing(tmp_
 def test_tls_checks_the_servers_certificate(tmp_path):
     pem = tmp_path / "server.pem"
     request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost"
-    subprocess.run(["openssl", *request.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    subprocess.run(
+        ["openssl", *request.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True
+    )
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(pem)
     records = random_records(0, 20_000)

@@ -187,7 +187,14 @@ def test_a_wrong_port_is_reported_within_seconds_by_default(tmp_path):
     assert result.stdout == b""
 
 
-@pytest.mark.parametrize(("secret", "hint"), [(b"wrong", "registered"), (b"typed\n", "ends in a newline")])
+@pytest.mark.parametrize(
+    ("secret", "hint"),
+    [
+        (b"wrong", "registered"),
+        (b"typed\n", "ends in a newline"),
+        ("typed\r\n".encode("utf-16"), "byte-order mark"),
+    ],
+)
 def test_a_wrong_secret_is_explained(tmp_path, secret, hint):
     with FaultyServer(outputs()) as server:
         result = faro(

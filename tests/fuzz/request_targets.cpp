@@ -61,7 +61,7 @@ void reply(std::string_view bytes) {
   if (bytes.starts_with('H')) {
     const auto head = fetcher::take_reply_head(bytes);
     if (!head) return;
-    if (head->status != 200) throw fetcher::failure_of_status(*head, bytes, false);
+    if (head->status != 200) throw fetcher::failure_of_status(*head, bytes);
     accepted([&] { fetcher::check_reply_head(*head, "hash"); });
   }
   while (take_segment(bytes)) {

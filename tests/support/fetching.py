@@ -24,3 +24,4 @@ def assert_merges_as_hadoop(recording, port, folder, secret=None):
             result = faro("fetch", *words, "--format", "hex", *defines(settings))
             recording.assert_merged(partition, result.stdout)
             assert "failed fetches: 0" in result.stderr
+            assert "out of order" not in result.stderr

@@ -16,6 +16,8 @@ namespace faro::cli {
 namespace {
 
 constexpr std::size_t largest_file = std::size_t{64} << 20;
+/// Those of spreadsheets too.
+constexpr std::string_view separators = " \t,;\"";
 constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
 
 std::string read_text(const std::string& path) {
@@ -55,7 +57,8 @@ MapList::MapList(const std::string& path, const shuffle_protocol::JobId& job) {
       throw os::BadSettings(fmt::format("{} has NUL bytes: save it as UTF-8", os::printable(path)));
     line = conf::trimmed(line.substr(0, line.find('#')));
     try {
-      if (!line.empty()) lines_.push_back(parse_line(line, job));
+      if (line.find_first_not_of(separators) != std::string_view::npos)
+        lines_.push_back(parse_line(line, job));
     } catch (const os::BadSettings& error) {
       throw os::BadSettings(fmt::format("{}, line {}: {}", os::printable(path), number, error.what()));
     }
@@ -70,12 +73,13 @@ MapList::MapList(const std::string& path, const shuffle_protocol::JobId& job) {
 MapList::Line MapList::parse_line(std::string_view text, const shuffle_protocol::JobId& job) {
   const auto quoted = [](std::string_view field) { return fmt::format("\"{}\"", os::printable(field, 120)); };
   const std::string lower_case = conf::lowered(text);
-  const std::vector<std::string_view> fields = conf::split(lower_case, " \t,;");
+  std::vector<std::string_view> fields = conf::split(lower_case, separators);
   if (fields.size() != 2) {
     throw os::BadSettings(
         fmt::format("{} is not \"host:port attempt_id\"{}", quoted(text),
                     text.find("\xc2\xa0") == std::string_view::npos ? "" : ": it has a no-break space"));
   }
+  if (shuffle_protocol::TaskAttemptId::parse(fields[0])) std::swap(fields[0], fields[1]);
   // The ApplicationMaster shows a server as a URL.
   std::string_view server = fields[0];
   if (server.starts_with("http://") || server.starts_with("https://"))

@@ -31,6 +31,7 @@ PartitionRequest::PartitionRequest(Invocation& invocation)
       spill_key_(read_spill_key(invocation)),
       maps_(invocation.value("--maps"), job_) {
   invocation.settings.set({.key = "faro.shuffle.transport", .value = "http", .source = "--maps"});
+  invocation.settings.pick("faro.shuffle.check.order", "true", "--maps");
 }
 
 fetcher::ShuffleInput PartitionRequest::input() {

@@ -17,7 +17,8 @@ namespace {
 /// Refuses the partition's part file, whatever its suffix.
 void require_no_part(const std::string& output, const std::string& number) {
   for (const os::FolderEntry& entry : os::list_folder(output)) {
-    if (entry.name.starts_with("part-") && entry.name.substr(0, entry.name.find('.')).ends_with("-" + number)) {
+    if (entry.name.starts_with("part-") &&
+        entry.name.substr(0, entry.name.find('.')).ends_with("-" + number)) {
       throw os::BadSettings(fmt::format("{} already exists. Remove it, or name another folder.",
                                         os::printable(output + "/" + entry.name)));
     }
@@ -46,8 +47,11 @@ int reduce(Invocation& invocation) {
   const JobDefinition& job = invocation.job(invocation.value("JOB"));
   PartitionRequest request(invocation);
   if (task_runner::SettingsView view(invocation.settings); job.configure) job.configure(view);
-  const task_runner::JobRecipe recipe = task_runner::make_recipe(job, invocation.settings, request.spill_key());
+  const task_runner::JobRecipe recipe =
+      task_runner::make_recipe(job, invocation.settings, request.spill_key());
   const conf::Settings& settings = recipe.settings;
+  if (const char* key = "mapreduce.job.reduces"; settings.integer(key) == 0)
+    settings.refuse(key, "the job has no reduce to run");
   task_runner::shuffle_options(settings);
   const bool syncs = settings.flag("faro.output.sync");
   const std::string output = task_runner::local_path(invocation.value("OUTPUT"), settings);
@@ -59,7 +63,9 @@ int reduce(Invocation& invocation) {
   os::make_folder(files);
   const fetcher::ShuffleInput input = request.input();
   const auto local_files = task_runner::local_file_system({}, settings);
-  const auto create = [&](const std::string& name) { return std::make_unique<os::File>(os::File::create(files + "/" + name)); };
+  const auto create = [&](const std::string& name) {
+    return std::make_unique<os::File>(os::File::create(files + "/" + name));
+  };
   task_runner::run_reduce_task(
       recipe,
       {.attempt = {.job = input.job, .type = shuffle_protocol::TaskType::reduce, .task = request.partition()},
@@ -82,14 +88,15 @@ int reduce(Invocation& invocation) {
 }  // namespace
 
 Command reduce_command() {
-  Command command{.name = "reduce",
-                  .summary = "Run one reduce task of a job, against any shuffle servers.",
-                  .details =
-                      "It writes OUTPUT/part-r-NNNNN, whole or not at all. Other partitions may share OUTPUT, so it "
-                      "refuses only its own part, and writes no _SUCCESS.",
-                  .parameters = {{.name = "JOB", .help = "The job, as for faro run.", .required = true},
-                                 {.name = "OUTPUT", .help = "The folder for the part file.", .required = true}},
-                  .run = reduce};
+  Command command{
+      .name = "reduce",
+      .summary = "Run one reduce task of a job, against any shuffle servers.",
+      .details =
+          "It writes OUTPUT/part-r-NNNNN, whole or not at all. Other partitions may share OUTPUT, so it "
+          "refuses only its own part, and writes no _SUCCESS.",
+      .parameters = {{.name = "JOB", .help = "The job, as for faro run.", .required = true},
+                     {.name = "OUTPUT", .help = "The folder for the part file.", .required = true}},
+      .run = reduce};
   for (Parameter& parameter : partition_parameters()) command.parameters.push_back(std::move(parameter));
   command.parameters.push_back(counters_parameter());
   return command;

@@ -13,10 +13,7 @@ namespace {
 
 constexpr std::chrono::seconds linger_time{1};
 
-void switch_on(int socket, int level, int option) {
-  const int on = 1;
-  ::setsockopt(socket, level, option, &on, sizeof on);
-}
+void set_cork(int socket, int is_on) { ::setsockopt(socket, IPPROTO_TCP, TCP_CORK, &is_on, sizeof is_on); }
 
 bool means_client_lost(int error) {
   return error == EPIPE || error == ECONNRESET || error == ETIMEDOUT || error == ENOTCONN ||
@@ -27,8 +24,6 @@ bool means_client_lost(int error) {
 
 Channel::Channel(EventLoop& loop, os::Descriptor socket, Clock::time_point deadline)
     : loop_(loop), socket_(loop.executor()), deadline_(deadline), tls_(nullptr, SSL_free) {
-  switch_on(socket.get(), IPPROTO_TCP, TCP_NODELAY);
-  switch_on(socket.get(), SOL_SOCKET, SO_KEEPALIVE);
   socket_.assign({AF_UNSPEC, IPPROTO_TCP}, socket.get());
   socket.release();
   loop.watch(*this);
@@ -108,6 +103,9 @@ std::size_t Channel::write(std::string_view bytes, bool more) {
     is_blocked_ = sent < std::ssize(bytes);
     return std::max<ssize_t>(sent, 0);
   }
+  // OpenSSL writes each record by itself, and a packet costs more than encrypting it does.
+  const bool is_corked = bytes.size() > SSL3_RT_MAX_PLAIN_LENGTH;
+  if (is_corked) set_cork(socket_.native_handle(), 1);
   std::size_t taken = 0;
   while (taken < bytes.size() && !is_blocked_) {
     const std::string_view record = bytes.substr(taken, SSL3_RT_MAX_PLAIN_LENGTH);
@@ -120,6 +118,7 @@ std::size_t Channel::write(std::string_view bytes, bool more) {
     }
     taken += record.size();
   }
+  if (is_corked) set_cork(socket_.native_handle(), 0);
   return taken;
 }
 

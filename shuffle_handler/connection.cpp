@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <boost/asio/post.hpp>
+
 #include "shuffle_handler/channel.hpp"
 #include "shuffle_handler/disk_work.hpp"
 #include "shuffle_handler/output_search.hpp"
@@ -98,6 +100,8 @@ Task<Connection::LastWords> Connection::converse() {
     is_idle_ = false;
     since_ = Clock::now();
     set_deadline(Clock::time_point::max());
+    // The other requests that have come are read first, so that all can share each look at a file.
+    co_await asio::post(loop_.executor(), asio::use_awaitable_t<Executor>{});
     std::variant<Authenticated, Refusal> verdict = Refusal{400, reader_.failure()};
     if (progress == RequestReader::Progress::complete) verdict = check();
     if (const auto* refusal = std::get_if<Refusal>(&verdict)) {
@@ -118,7 +122,7 @@ Task<Connection::LastWords> Connection::converse() {
 
 std::variant<Authenticated, Refusal> Connection::check() {
   try {
-    return check_request(reader_.request(), server_.options.dialect, server_.port, server_.jobs);
+    return check_request(reader_.request(), server_.options.dialect, server_.port, server_.jobs, since_);
   } catch (const os::Error& failure) {
     // The registry could not be read. The client has proved nothing yet, so it is told nothing.
     server_.file_warnings.warn(failure.what());

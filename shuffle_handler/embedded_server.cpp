@@ -13,7 +13,9 @@ class OneJob final : public Jobs {
       : id_(options.job.to_string()),
         job_(std::make_shared<const Job>(options.job, options.user, options.secret, options.mac)) {}
 
-  std::shared_ptr<const Job> find(std::string_view id) override { return id == id_ ? job_ : nullptr; }
+  std::shared_ptr<const Job> find(std::string_view id, Time /*asked*/) override {
+    return id == id_ ? job_ : nullptr;
+  }
   std::vector<std::shared_ptr<const Job>> collect_ended() override { return {}; }
 
  private:

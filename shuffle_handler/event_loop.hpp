@@ -68,7 +68,8 @@ class EventLoop {
   boost::intrusive::list<Watched, boost::intrusive::constant_time_size<false>> watched_;
   bool is_watching_ = false;
   std::vector<char> buffer_;
-  asio::io_context context_{1};
+  /// Only the loop's own thread uses its sockets and timers, so they need no locks.
+  asio::io_context context_{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
   std::jthread thread_;
 };
 

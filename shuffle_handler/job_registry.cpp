@@ -6,12 +6,12 @@
 
 namespace faro::shuffle_handler {
 
-std::shared_ptr<const Job> JobRegistry::find(std::string_view id) {
+std::shared_ptr<const Job> JobRegistry::find(std::string_view id, Time asked) {
   std::unique_lock lock(mutex_);
   const auto known = entries_.find(id);
   std::shared_ptr<const Entry> entry = known == entries_.end() ? nullptr : known->second;
   lock.unlock();
-  if (!entry || !is_current(*entry)) entry = load(id);
+  if (!entry || !entry->last_look.confirms_after(asked, [&] { return is_current(*entry); })) entry = load(id);
   if (!entry) return nullptr;
   const Job* job = &entry->job;
   return {std::move(entry), job};

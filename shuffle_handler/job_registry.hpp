@@ -7,12 +7,13 @@
 #include "shuffle_handler/file_version.hpp"
 #include "shuffle_handler/job_folder.hpp"
 #include "shuffle_handler/jobs.hpp"
+#include "shuffle_handler/last_look.hpp"
 #include "shuffle_handler/server_options.hpp"
 
 namespace faro::shuffle_handler {
 
 /// The jobs in a JobFolder. Each request compares its job's file with what was last read, which costs one
-/// system call, so a change holds at once and there is no state to lose.
+/// system call at most, so a change holds at once and there is no state to lose.
 class JobRegistry final : public Jobs {
  public:
   struct Options {
@@ -23,7 +24,7 @@ class JobRegistry final : public Jobs {
 
   JobRegistry(JobFolder folder, Options options) : folder_(std::move(folder)), options_(options) {}
 
-  std::shared_ptr<const Job> find(std::string_view id) override;
+  std::shared_ptr<const Job> find(std::string_view id, Time asked) override;
   std::vector<std::shared_ptr<const Job>> collect_ended() override;
 
  private:
@@ -31,6 +32,7 @@ class JobRegistry final : public Jobs {
     std::string path;
     FileVersion version;
     Job job;
+    LastLook last_look = {};
   };
 
   [[nodiscard]] static bool is_current(const Entry& entry) {

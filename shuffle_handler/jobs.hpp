@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -32,9 +33,11 @@ struct Job {
 /// The jobs that a server knows. Thread-safe.
 class Jobs {
  public:
+  using Time = std::chrono::steady_clock::time_point;
+
   virtual ~Jobs() = default;
-  /// Null unless `id` is a known job's, spelled as Hadoop prints it.
-  virtual std::shared_ptr<const Job> find(std::string_view id) = 0;
+  /// Null unless `id` is a known job's, spelled as Hadoop prints it. Every change before `asked` counts.
+  virtual std::shared_ptr<const Job> find(std::string_view id, Time asked) = 0;
   /// Called a few times a second, away from the event loops. Returns the jobs that have ended since.
   virtual std::vector<std::shared_ptr<const Job>> collect_ended() = 0;
 };

@@ -15,13 +15,14 @@ std::uint64_t footprint(const std::string& folder, const MapOutput& output) {
 
 }  // namespace
 
-std::shared_ptr<const MapOutput> OutputCache::find(std::string_view folder, Time now) {
+std::shared_ptr<const MapOutput> OutputCache::find(std::string_view folder, Time asked) {
   std::unique_lock lock(mutex_);
   const auto found = by_folder_.find(folder);
-  if (found == by_folder_.end() || found->second->expiry <= now) return nullptr;
+  if (found == by_folder_.end() || found->second->expiry <= asked) return nullptr;
   std::shared_ptr<const MapOutput> output = found->second->output;
   lock.unlock();
-  if (outputs_are_final_ || output->is_current()) return output;
+  const auto is_current = [&] { return output->is_current(); };
+  if (outputs_are_final_ || output->data->last_look().confirms_after(asked, is_current)) return output;
 
   output.reset();
   Entries removed;

@@ -30,8 +30,8 @@ class OutputCache {
   explicit OutputCache(Size limit, bool outputs_are_final = false)
       : limit_(limit), outputs_are_final_(outputs_are_final) {}
 
-  /// Null unless the output is here, young enough and unchanged.
-  std::shared_ptr<const MapOutput> find(std::string_view folder, Time now);
+  /// Null unless the output is here and young enough, and its files were unchanged at `asked`.
+  std::shared_ptr<const MapOutput> find(std::string_view folder, Time asked);
   void insert(std::string folder, std::shared_ptr<const MapOutput> output, Time now);
   /// Drops every output whose folder starts with `prefix`.
   void drop(std::string_view prefix);

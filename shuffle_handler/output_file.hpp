@@ -6,6 +6,7 @@
 #include "os/file.hpp"
 #include "shuffle_handler/disk.hpp"
 #include "shuffle_handler/file_version.hpp"
+#include "shuffle_handler/last_look.hpp"
 
 namespace faro::shuffle_handler {
 
@@ -25,6 +26,8 @@ class OutputFile {
   [[nodiscard]] Disk& disk() const { return disk_; }
   /// As it was when it was opened.
   [[nodiscard]] const FileVersion& version() const { return version_; }
+  /// At this file and its index.
+  [[nodiscard]] const LastLook& last_look() const { return last_look_; }
 
   // These never wait for the disk.
 
@@ -44,6 +47,7 @@ class OutputFile {
   os::File file_;
   Disk& disk_;
   FileVersion version_;
+  LastLook last_look_;
   bool is_in_memory_;
 };
 

@@ -10,6 +10,8 @@ namespace {
 using Action = ReplyCursor::Step::Action;
 
 constexpr std::uint64_t page_size = 4096;
+/// A file is read on the strength of a look at it, so the two must lie close together even on a busy loop.
+constexpr std::chrono::milliseconds max_age_of_look{1};
 
 /// The kernel drops only pages that lie wholly inside the range.
 bool covers_a_page(ByteRange range) {
@@ -20,12 +22,12 @@ bool covers_a_page(ByteRange range) {
 
 Task<> ReplySender::send(bool keep_alive) {
   const ServerOptions& options = server_.options;
-  const Clock::time_point start = Clock::now();
+  const Clock::time_point asked = std::max(fetch_.arrived, Clock::now() - max_age_of_look);
   bool has_waited = false;
   plan_.sources.reserve(fetch_.request.maps.size());
   plan_.pieces.reserve(fetch_.request.maps.size() + 1);
   for (std::size_t map = 0; map < fetch_.request.maps.size(); ++map) {
-    std::shared_ptr<const MapOutput> output = find_cached(map, has_waited ? Clock::now() : start);
+    std::shared_ptr<const MapOutput> output = find_cached(map, has_waited ? Clock::now() : asked);
     if (!output) {
       has_waited = true;
       output = co_await search_disks(loop_, server_, *fetch_.job, folder_);
@@ -56,9 +58,9 @@ Task<> ReplySender::send(bool keep_alive) {
   if (options.transfer.manage_os_cache) drop_pages();
 }
 
-std::shared_ptr<const MapOutput> ReplySender::find_cached(std::size_t map, Clock::time_point now) {
+std::shared_ptr<const MapOutput> ReplySender::find_cached(std::size_t map, Clock::time_point asked) {
   folder_.assign(fetch_.outputs_folder).append(fetch_.request.maps[map]);
-  std::shared_ptr<const MapOutput> output = server_.cache.find(folder_, now);
+  std::shared_ptr<const MapOutput> output = server_.cache.find(folder_, asked);
   ++(output ? server_.metrics.cache_hits : server_.metrics.cache_misses);
   return output;
 }

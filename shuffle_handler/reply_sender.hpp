@@ -22,7 +22,7 @@ class ReplySender {
 
  private:
   /// Names the folder of a map in `folder_`, and returns its output if the cache has it.
-  std::shared_ptr<const MapOutput> find_cached(std::size_t map, Clock::time_point now);
+  std::shared_ptr<const MapOutput> find_cached(std::size_t map, Clock::time_point asked);
   /// Takes steps until the reply is done, or it is time to wait. Returns the step if it needs a disk.
   std::optional<ReplyCursor::Step> write_some(ReplyCursor& cursor);
   Task<> reopen(ReplyCursor& cursor);

@@ -37,7 +37,7 @@ std::optional<Refusal> check_maps(const shuffle_protocol::ShuffleRequest& reques
 }  // namespace
 
 std::variant<Authenticated, Refusal> check_request(const HttpRequest& http, Dialect dialect,
-                                                   std::uint16_t port, Jobs& jobs) {
+                                                   std::uint16_t port, Jobs& jobs, Jobs::Time arrived) {
   if (http.method != "GET") return Refusal{405};
   if (http.name != shuffle_protocol::protocol_name || http.version != shuffle_protocol::protocol_version)
     return Refusal{400, "Incompatible shuffle request version"};
@@ -48,7 +48,7 @@ std::variant<Authenticated, Refusal> check_request(const HttpRequest& http, Dial
     return Refusal{400, failure.what()};
   }
 
-  std::shared_ptr<const Job> job = jobs.find(request.job);
+  std::shared_ptr<const Job> job = jobs.find(request.job, arrived);
   if (!job)
     return Refusal{401, fmt::format("Can't find job token for job {} !!", os::printable(request.job, 256))};
   if (!http.url_hash) return Refusal{401, "fetcher cannot be authenticated"};
@@ -62,7 +62,7 @@ std::variant<Authenticated, Refusal> check_request(const HttpRequest& http, Dial
   std::string folder =
       job->folder + (dialect == Dialect::tez ? "dag_" + request.dag + "/output/" : "output/");
   std::string reply_hash = job->signer.reply_hash(*http.url_hash);
-  return Authenticated{std::move(request), std::move(job), std::move(reply_hash), std::move(folder)};
+  return Authenticated{std::move(request), std::move(job), std::move(reply_hash), std::move(folder), arrived};
 }
 
 }  // namespace faro::shuffle_handler

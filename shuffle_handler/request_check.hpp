@@ -25,6 +25,7 @@ struct Authenticated {
   std::string reply_hash;
   /// Below a local dir, with a slash at its end: where the folders of the job's maps, or the DAG's, lie.
   std::string outputs_folder;
+  Jobs::Time arrived;
 };
 
 /// Maps times partitions. A reply keeps a header for each until it is sent.
@@ -32,6 +33,6 @@ inline constexpr std::int64_t max_segments_per_request = std::int64_t{1} << 18;
 
 /// Hadoop's checks in Hadoop's order, up to the first that needs a local dir. `port` is the server's own.
 std::variant<Authenticated, Refusal> check_request(const HttpRequest& http, shuffle_protocol::Dialect dialect,
-                                                   std::uint16_t port, Jobs& jobs);
+                                                   std::uint16_t port, Jobs& jobs, Jobs::Time arrived);
 
 }  // namespace faro::shuffle_handler

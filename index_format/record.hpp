@@ -28,6 +28,8 @@ class RecordSource {
   virtual ~RecordSource() = default;
   /// The next records, valid until the next call. Empty at the end, and from then on.
   virtual std::span<const Record> next() = 0;
+  /// Whether RecordBatch::padding bytes may be read after each value.
+  [[nodiscard]] virtual bool pads_values() const { return false; }
 };
 
 /// memcpy that returns the end of the copy. Up to 16 bytes it takes no branch that depends on the size, which
@@ -39,27 +41,31 @@ inline char* copy_bytes(char* out, std::string_view bytes) {
     if (size != 0) std::memcpy(out, in, size);
     return out + size;
   }
-  // Four overlapping words cover 4 to 16 bytes. A shorter run sends them to a spare word, and is covered by
-  // the three single bytes.
-  std::array<char, 4> spare{};
+  // Four overlapping words cover 4 to 16 bytes. For a shorter run they go from one spare word to another, and
+  // three single bytes cover it.
+  static constexpr std::array<char, 4> spare_in{};
+  std::array<char, 4> spare_out;
   const std::uintptr_t wide = std::uintptr_t{0} - static_cast<std::uintptr_t>(size >= 4);
-  const auto choose = [&](const char* real) {
+  const auto choose = [&](const char* real, const char* spare) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): compilers turn a plain conditional back into a branch.
     return reinterpret_cast<char*>((reinterpret_cast<std::uintptr_t>(real) & wide) |
-                                   (reinterpret_cast<std::uintptr_t>(spare.data()) & ~wide));
+                                   (reinterpret_cast<std::uintptr_t>(spare) & ~wide));
   };
-  const char* const from = choose(in);
-  char* const to = choose(out);
+  const char* const from = choose(in, spare_in.data());
+  char* const to = choose(out, spare_out.data());
   const std::size_t last = (size - 4) & wide;
   const std::size_t step = (size >> 3) << 2;
-  const auto copy_word = [&](std::size_t at) { std::memmove(to + at, from + at, 4); };
-  copy_word(0);
-  copy_word(step);
-  copy_word(last - step);
-  copy_word(last);
-  out[0] = in[0];
-  out[size / 2] = in[size / 2];
-  out[size - 1] = in[size - 1];
+  const auto word_at = [&](std::size_t at) { return load_big_endian<std::uint32_t>(from + at); };
+  // All loads come first, so that none waits for a store.
+  const std::array words{word_at(0), word_at(step), word_at(last - step), word_at(last)};
+  const std::array singles{in[0], in[size / 2], in[size - 1]};
+  store_big_endian(to, words[0]);
+  store_big_endian(to + step, words[1]);
+  store_big_endian(to + last - step, words[2]);
+  store_big_endian(to + last, words[3]);
+  out[0] = singles[0];
+  out[size / 2] = singles[1];
+  out[size - 1] = singles[2];
   return out + size;
 }
 

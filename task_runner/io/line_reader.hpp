@@ -39,7 +39,8 @@ class LineReader {
   LineReader(SplitStream& stream, std::uint64_t split_start, LineOptions options, std::string name);
 
   /// The next lines, in one buffer and valid until the next call. Empty at the end. The caller may overwrite
-  /// them, and what lies between them. Throws CorruptData for a line that is too long to be a record.
+  /// them, and what lies between them, and read RecordBatch::padding bytes after them. Throws CorruptData for
+  /// a line that is too long to be a record.
   std::span<const Line> next();
 
  private:

@@ -34,7 +34,7 @@ class TextPlacer {
       const std::size_t lengths = 2 * LineReader::max_lines * index_format::max_vint_size;
       const std::size_t rest =
           std::min(static_cast<std::size_t>(end_ - payload), size + LineReader::max_span);
-      if (copies_.size() < rest + lengths) copies_.resize(rest + lengths);
+      copies_.resize(std::max(copies_.size(), rest + lengths + RecordBatch::padding));
       next_copy_ = copies_.data();
     }
     char* const at = next_copy_;
@@ -76,6 +76,7 @@ class OffsetRecords final : public LineRecords {
   [[nodiscard]] RecordTypes types() const override {
     return {&index_format::long_type, &index_format::text_type};
   }
+  [[nodiscard]] bool pads_values() const override { return true; }
 
  private:
   void make_records(std::span<const Line> lines, TextPlacer texts, Record* out) override {

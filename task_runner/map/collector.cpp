@@ -137,9 +137,9 @@ class Collector::State {
   void fold(const RecordBatch& batch) {
     count(batch);
     for (std::span<const Record> rest = batch.records(); !rest.empty();) {
-      const std::size_t added = table_->add(rest);
-      folded_ += added;
-      rest = rest.subspan(added);
+      const std::size_t offered = rest.size();
+      rest = table_->add(rest);
+      folded_ += offered - rest.size();
       if (rest.empty()) return;
       if (main_.empty()) {
         RecordBatch single;

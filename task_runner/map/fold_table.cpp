@@ -1,6 +1,8 @@
 #include "task_runner/map/fold_table.hpp"
 
+#include <bit>
 #include <cstring>
+#include <numeric>
 
 #include "os/random.hpp"
 
@@ -12,7 +14,7 @@ using index_format::RecordBatch;
 using Chunk = std::array<std::uint64_t, 2>;
 
 constexpr std::size_t chunk_size = sizeof(Chunk);
-constexpr std::size_t first_size = 4096;
+constexpr std::size_t first_size = 512;
 
 Chunk load(const void* bytes) {
   Chunk chunk;
@@ -32,20 +34,40 @@ std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
 
-/// Where the value of the stored record starts, if it has this key. Else null.
-[[gnu::always_inline]] inline char* value_if_same(char* stored, std::string_view key) {
+/// The value of the stored record, if that has this key. Short keys take no branch.
+struct Match {
+  char* value;
+  bool is_same;
+};
+
+[[gnu::always_inline]] inline Match match(char* stored, std::string_view key) {
   if (key.size() <= chunk_size) [[likely]] {
     const Chunk left = load(stored + 2);
     const Chunk right = load(key.data());
     const Chunk difference = first_bytes({left[0] ^ right[0], left[1] ^ right[1]}, key.size());
-    const bool same =
-        (difference[0] | difference[1] | (static_cast<std::uint8_t>(*stored) ^ key.size())) == 0;
-    return same ? stored + 2 + key.size() : nullptr;
+    return {stored + 2 + key.size(),
+            (difference[0] | difference[1] | (static_cast<std::uint8_t>(*stored) ^ key.size())) == 0};
   }
   const char* lengths = stored;
   const auto size = static_cast<std::size_t>(index_format::read_whole_vint(lengths));
   stored += lengths - stored + 1;
-  return std::string_view(stored, size) == key ? stored + size : nullptr;
+  return {stored + size, std::string_view(stored, size) == key};
+}
+
+constexpr std::uint64_t each_tag = 0x0101'0101'0101;
+
+std::size_t home(std::uint64_t hash, std::size_t buckets) { return (hash >> 32) * buckets >> 32; }
+
+std::uint64_t tag_of(std::uint64_t hash) { return (hash >> 24 & 0xff) | 0x80; }
+
+/// The top bit of each tag that equals `tag`, and perhaps of some after it.
+std::uint64_t tags_like(std::uint64_t tags, std::uint64_t tag) {
+  const std::uint64_t difference = tags ^ (tag * each_tag);
+  return (difference - each_tag) & ~difference & (0x80 * each_tag);
+}
+
+std::size_t first_of(std::uint64_t tag_bits) {
+  return static_cast<std::size_t>(std::countr_zero(tag_bits)) / 8;
 }
 
 }  // namespace
@@ -53,16 +75,15 @@ std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
 FoldTable::FoldTable(SortBuffer& buffer, std::span<char> memory, BatchFold fold)
     : buffer_(buffer),
       fold_(std::move(fold)),
-      slots_(reinterpret_cast<Slot*>(memory.data()), memory.size() / sizeof(Slot)),
-      offset_mask_(static_cast<Slot>(buffer.layout().offset_mask())),
+      buckets_(reinterpret_cast<Bucket*>(memory.data()), memory.size() / sizeof(Bucket)),
       // Secret seeds, so that no input can be made to collide.
       seeds_(load(os::random_bytes(chunk_size).data())) {
-  rebuild(std::min(first_size, slots_.size()));
+  rebuild(std::min(first_size, buckets_.size()));
 }
 
 [[gnu::always_inline]] inline std::uint64_t FoldTable::hash(std::string_view key) const {
   std::uint64_t state = seeds_[1];
-  for (; key.size() > chunk_size; key.remove_prefix(chunk_size)) {
+  for (; key.size() > chunk_size; key.remove_prefix(chunk_size)) [[unlikely]] {
     const Chunk chunk = load(key.data());
     state = mix(chunk[0] ^ seeds_[0], chunk[1] ^ state);
   }
@@ -71,75 +92,115 @@ FoldTable::FoldTable(SortBuffer& buffer, std::span<char> memory, BatchFold fold)
   return mix(last[0] ^ seeds_[0], last[1] ^ (state + key.size())) * 0x9e3779b97f4a7c15;
 }
 
-FoldTable::Slot FoldTable::slot_for(std::uint64_t hash, SortEntry entry) const {
-  return (static_cast<Slot>(hash) & ~offset_mask_) | ((static_cast<Slot>(entry) & offset_mask_) + 1);
+std::span<const Record> FoldTable::add(std::span<const Record> records) {
+  // With few keys in a bucket, nearly all are found at the first look.
+  const std::size_t keys = buffer_.entries().size() + records.size();
+  if (keys > size_ * 3 && size_ < buckets_.size()) rebuild(std::min(4 * size_, buckets_.size()));
+  if (keys > size_ * 5) return records;
+
+  Hashes hashes;
+  hash_all(records, hashes);
+  std::array<std::uint16_t, RecordBatch::max_records> indexes;
+  std::size_t count = records.size();
+  if (buffer_.empty()) {
+    std::iota(indexes.begin(), indexes.end(), 0);
+  } else {
+    count = fold_found(records, hashes, indexes.data());
+  }
+  const std::size_t done = add_each(records, hashes, {indexes.data(), count});
+  for (std::size_t i = done; i < count; ++i) left_[i - done] = records[indexes[i]];
+  return {left_.data(), count - done};
 }
 
-[[gnu::always_inline]] inline char* FoldTable::find(std::string_view key, std::uint64_t hash,
-                                                    std::size_t& index) const {
-  for (;; index = index + 1 == size_ ? 0 : index + 1) {
-    const Slot slot = slots_[index];
-    if (slot == 0) return nullptr;
-    if ((slot ^ static_cast<Slot>(hash)) > offset_mask_) continue;
-    if (char* const value = value_if_same(buffer_.records() + (slot & offset_mask_) - 1, key)) [[likely]]
-      return value;
+void FoldTable::hash_all(std::span<const Record> records, Hashes& hashes) const {
+  const std::span buckets = buckets_.first(size_);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    hashes[i] = hash(records[i].key);
+    __builtin_prefetch(&buckets[home(hashes[i], buckets.size())]);
   }
 }
 
-std::size_t FoldTable::add(std::span<const Record> records) {
-  // A sparse index nearly always hits at the first probe, which the processor can predict.
-  const std::size_t keys = buffer_.entries().size() + records.size();
-  if (keys > size_ / 3 && size_ < slots_.size()) rebuild(std::min(4 * size_, slots_.size()));
-  if (keys > size_ / 4 * 3) return 0;
+std::size_t FoldTable::fold_found(std::span<const Record> records, const Hashes& hashes,
+                                  std::uint16_t* missed) const {
+  // Neither loop has a branch that depends on the table, so many cache misses are under way at once.
+  const std::span buckets = buckets_.first(size_);
+  char* const start = buffer_.records();
+  std::array<char*, RecordBatch::max_records> totals;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const Bucket& bucket = buckets[home(hashes[i], buckets.size())];
+    // Without a like tag any record will do, and an unused offset is that of the first.
+    constexpr std::uint64_t last = std::uint64_t{0x80} << 8 * (Bucket::capacity - 1);
+    totals[i] = start + bucket.offsets[first_of(tags_like(bucket.tags, tag_of(hashes[i])) | last)];
+    __builtin_prefetch(totals[i]);
+    __builtin_prefetch(totals[i] + 2 + chunk_size);
+  }
+  std::array<const char*, RecordBatch::max_records> values;
+  std::size_t found = 0;
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    const Match candidate = match(totals[i], records[i].key);
+    totals[found] = candidate.value;
+    values[found] = records[i].value.data();
+    missed[i - found] = static_cast<std::uint16_t>(i);
+    found += static_cast<std::size_t>(candidate.is_same);
+  }
+  fold_.apply({totals.data(), found}, {values.data(), found});
+  return records.size() - found;
+}
 
-  // A record's slot is fetched two strides before its turn, and the record in that slot one stride before.
-  constexpr std::size_t stride = 16;
-  std::array<std::uint64_t, RecordBatch::max_records> hashes;
-  const auto fetch_slot = [&](std::size_t i) __attribute__((always_inline)) {
-    if (i >= records.size()) return;
-    hashes[i] = hash(records[i].key);
-    __builtin_prefetch(&slots_[home(hashes[i])]);
-  };
-  const auto fetch_record = [&](std::size_t i) __attribute__((always_inline)) {
-    if (i >= records.size()) return;
-    const char* const after_first_byte = buffer_.records() + (slots_[home(hashes[i])] & offset_mask_);
-    __builtin_prefetch(after_first_byte - 1);
-    __builtin_prefetch(after_first_byte + chunk_size + 4);
-  };
-  for (std::size_t i = 0; i < 2 * stride; ++i) fetch_slot(i);
-  for (std::size_t i = 0; i < stride; ++i) fetch_record(i);
-
+std::size_t FoldTable::add_each(std::span<const Record> records, const Hashes& hashes,
+                                std::span<const std::uint16_t> indexes) {
   std::array<char*, RecordBatch::max_records> totals;
   std::array<const char*, RecordBatch::max_records> values;
   std::size_t found = 0;
   std::size_t done = 0;
-  for (; done < records.size(); ++done) {
-    fetch_slot(done + 2 * stride);
-    fetch_record(done + stride);
-    std::size_t index = home(hashes[done]);
-    if (char* const total = find(records[done].key, hashes[done], index)) [[likely]] {
+  for (; done < indexes.size(); ++done) {
+    const std::size_t i = indexes[done];
+    if (char* const total = find(records[i].key, hashes[i])) {
       totals[found] = total;
-      values[found++] = records[done].value.data();
+      values[found++] = records[i].value.data();
       continue;
     }
     constexpr std::int32_t partition = 0;
-    if (buffer_.add(records.subspan(done, 1), &partition) == 0) break;
-    slots_[index] = slot_for(hashes[done], buffer_.entries().front());
+    if (buffer_.add(records.subspan(i, 1), &partition) == 0) break;
+    insert(hashes[i], buffer_.entries().front());
   }
   fold_.apply({totals.data(), found}, {values.data(), found});
   return done;
 }
 
+char* FoldTable::find(std::string_view key, std::uint64_t hash) const {
+  for (std::size_t index = home(hash, size_);; index = index + 1 == size_ ? 0 : index + 1) {
+    const Bucket& bucket = buckets_[index];
+    for (std::uint64_t like = tags_like(bucket.tags, tag_of(hash)); like != 0; like &= like - 1) {
+      const Match candidate = match(buffer_.records() + bucket.offsets[first_of(like)], key);
+      if (candidate.is_same) return candidate.value;
+    }
+    if (tags_like(bucket.tags, 0) != 0) return nullptr;
+  }
+}
+
+void FoldTable::insert(std::uint64_t hash, SortEntry entry) {
+  std::size_t index = home(hash, size_);
+  while (tags_like(buckets_[index].tags, 0) == 0) index = index + 1 == size_ ? 0 : index + 1;
+  Bucket& bucket = buckets_[index];
+  const std::size_t place = first_of(tags_like(bucket.tags, 0));
+  bucket.tags |= tag_of(hash) << 8 * place;
+  bucket.offsets[place] = static_cast<std::uint32_t>(entry & buffer_.layout().offset_mask());
+}
+
 void FoldTable::rebuild(std::size_t size) {
   size_ = size;
-  std::ranges::fill(slots_.first(size), 0);
-  // The oldest first, so that frequent keys get their own slots.
-  const std::span<const SortEntry> entries = buffer_.entries();
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    const std::uint64_t key_hash = hash(buffer_.layout().record(*entry).key);
-    std::size_t index = home(key_hash);
-    while (slots_[index] != 0) index = index + 1 == size_ ? 0 : index + 1;
-    slots_[index] = slot_for(key_hash, *entry);
+  std::ranges::fill(buckets_.first(size), Bucket{});
+  // The oldest first, so that frequent keys come first in their buckets.
+  std::array<Record, RecordBatch::max_records> records;
+  Hashes hashes;
+  for (std::span<const SortEntry> rest = buffer_.entries(); !rest.empty();) {
+    const std::size_t count = std::min(rest.size(), records.size());
+    const auto oldest = rest.rbegin();
+    for (std::size_t i = 0; i < count; ++i) records[i] = buffer_.layout().record(oldest[i]);
+    hash_all({records.data(), count}, hashes);
+    for (std::size_t i = 0; i < count; ++i) insert(hashes[i], oldest[i]);
+    rest = rest.first(rest.size() - count);
   }
 }
 

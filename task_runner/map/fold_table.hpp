@@ -19,30 +19,43 @@ class FoldTable {
   /// `memory` is for the index, which touches no more of it than the keys need.
   FoldTable(SortBuffer& buffer, std::span<char> memory, BatchFold fold);
 
-  /// Folds or adds records of a RecordBatch until one does not fit, and returns how many did. They are all
-  /// put in partition 0.
-  std::size_t add(std::span<const index_format::Record> records);
+  /// Folds records of a RecordBatch, or adds them to partition 0. Returns those that were left when one did
+  /// not fit, which may be passed to the next call.
+  std::span<const index_format::Record> add(std::span<const index_format::Record> records);
   /// Call it when the buffer has been cleared.
   void clear() { rebuild(size_); }
 
  private:
-  /// Zero if empty. Else one more than the record's offset, under as many bits of its hash as there is room
-  /// for.
-  using Slot = std::uint32_t;
+  /// The offsets of a few records, filled from the front. When it is full, the next bucket is used.
+  struct Bucket {
+    static constexpr std::size_t capacity = 6;
+    /// Byte i is from the hash of record i, and never zero.
+    std::uint64_t tags;
+    std::array<std::uint32_t, capacity> offsets;
+  };
+  using Hashes = std::array<std::uint64_t, index_format::RecordBatch::max_records>;
 
   [[nodiscard]] std::uint64_t hash(std::string_view key) const;
-  [[nodiscard]] std::size_t home(std::uint64_t hash) const { return (hash >> 32) * size_ >> 32; }
-  [[nodiscard]] Slot slot_for(std::uint64_t hash, SortEntry entry) const;
-  /// The value of the record that has this key. Null, with `index` at a free slot, if there is none.
-  char* find(std::string_view key, std::uint64_t hash, std::size_t& index) const;
+  /// Hashes the keys, and starts to fetch their buckets.
+  void hash_all(std::span<const index_format::Record> records, Hashes& hashes) const;
+  /// Folds the records that one look at their bucket finds. Returns how many others it listed in `missed`.
+  std::size_t fold_found(std::span<const index_format::Record> records, const Hashes& hashes,
+                         std::uint16_t* missed) const;
+  /// Folds or adds these records, until one does not fit. Returns how many did.
+  std::size_t add_each(std::span<const index_format::Record> records, const Hashes& hashes,
+                       std::span<const std::uint16_t> indexes);
+  /// The value of the record that has this key, or null.
+  [[nodiscard]] char* find(std::string_view key, std::uint64_t hash) const;
+  void insert(std::uint64_t hash, SortEntry entry);
   void rebuild(std::size_t size);
 
   SortBuffer& buffer_;
   BatchFold fold_;
-  std::span<Slot> slots_;
+  std::span<Bucket> buckets_;
+  /// How many of the buckets are in use.
   std::size_t size_ = 0;
-  Slot offset_mask_;
   std::array<std::uint64_t, 2> seeds_{};
+  std::array<index_format::Record, index_format::RecordBatch::max_records> left_;
 };
 
 }  // namespace faro::task_runner

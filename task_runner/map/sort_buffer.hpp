@@ -36,7 +36,7 @@ struct EntryLayout {
   }
 
   /// The bytes that have the key's order, unless the form is opaque. Eight more may be read after them.
-  [[nodiscard]] std::string_view key_bytes(SortEntry entry) const {
+  [[nodiscard, gnu::always_inline]] std::string_view key_bytes(SortEntry entry) const {
     const index_format::Record stored = record(entry);
     if (form == index_format::KeyOrder::Form::text) return index_format::text_payload(stored.key);
     const char* at = stored.value.data() + stored.value.size();

@@ -12,10 +12,21 @@ using index_format::Record;
 constexpr std::size_t lookahead = 24;
 /// Up to here, comparing whole keys beats making new entries.
 constexpr std::size_t short_run = 4;
+/// Highway's sort makes a system call for its random numbers, which only a longer run pays for.
+constexpr std::size_t vector_run = 128;
 /// Keys such as a, aa, aaa... shed only a few entries at each level.
 constexpr int max_level = 32;
 /// An entry's key bytes are followed by how many of them are real, so that "a" and "a\0" do not tie.
 constexpr int size_bits = 3;
+
+/// Starts to fetch a later entry's lengths, and its key at about `depth`. As a call, g++ would drop it.
+[[gnu::always_inline]] inline void fetch_ahead(const EntryLayout& layout, std::span<const SortEntry> run,
+                                               std::size_t index, std::size_t depth) {
+  const char* const record = layout.address(run[std::min(index + lookahead, run.size() - 1)]);
+  __builtin_prefetch(record);
+  __builtin_prefetch(record + std::min<std::size_t>(depth + 3, 64));
+  __builtin_prefetch(record + depth + 3);
+}
 
 }  // namespace
 
@@ -90,15 +101,17 @@ void SortedBuffer::order_by_bytes(std::span<SortEntry> run, std::size_t depth, i
 
   const auto width = static_cast<std::size_t>(std::min(6, (64 - layout.offset_bits - size_bits) / 8));
   for (std::size_t i = 0; i < run.size(); ++i) {
-    __builtin_prefetch(layout.address(run[std::min(i + lookahead, run.size() - 1)]) +
-                       std::min<std::size_t>(*shared, 48));
-    __builtin_prefetch(layout.address(run[std::min(i + lookahead, run.size() - 1)]));
+    fetch_ahead(layout, run, i, *shared + 8);
     std::string_view rest = layout.key_bytes(run[i]);
     rest.remove_prefix(*shared);
     run[i] = leading_bytes(rest, width) | std::min(rest.size(), width + 1) << layout.offset_bits |
              (run[i] & layout.offset_mask());
   }
-  sorter_(run.data(), run.size(), hwy::SortAscending());
+  if (run.size() < vector_run) {
+    std::ranges::sort(run);
+  } else {
+    sorter_(run.data(), run.size(), hwy::SortAscending());
+  }
 
   SortEntry* const end = run.data() + run.size();
   for (SortEntry* first = run.data(); first != end;) {
@@ -115,7 +128,7 @@ std::optional<std::size_t> SortedBuffer::shared_depth(std::span<const SortEntry>
   std::size_t shared = first.size();
   bool all_equal = true;
   for (std::size_t i = 1; i < run.size() && (all_equal || shared > depth); ++i) {
-    __builtin_prefetch(layout_.address(run[std::min(i + lookahead, run.size() - 1)]));
+    fetch_ahead(layout_, run, i, shared);
     const std::string_view key = layout_.key_bytes(run[i]);
     shared = shared_bytes(first.substr(0, shared), key, depth);
     all_equal = all_equal && shared == first.size() && shared == key.size();

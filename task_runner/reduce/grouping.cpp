@@ -1,7 +1,6 @@
 #include "task_runner/reduce/grouping.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <vector>
 
 #include "os/error.hpp"
@@ -14,17 +13,15 @@ using index_format::KeyOrder;
 using index_format::Record;
 using Batch = index_format::GroupSource::Batch;
 
-/// Neighbours in sorted order share their first bytes, so the last word tells most of them apart, and does so
-/// without a call.
-bool same_text(std::string_view left, std::string_view right) {
+/// Neighbours in sorted order share their first bytes, so their sizes and last bytes tell most of them apart.
+/// Both are tested in one branch, since neither can be predicted alone.
+constexpr auto same_text = [](std::string_view left, std::string_view right) {
+  const auto ends = static_cast<std::uint8_t>(left.back() ^ right.back());
   left = index_format::text_payload(left);
   right = index_format::text_payload(right);
-  const std::size_t size = left.size();
-  if (size != right.size()) return false;
-  constexpr std::size_t word = sizeof(std::uint64_t);
-  if (size >= word && std::memcmp(&left[size - word], &right[size - word], word) != 0) return false;
-  return left == right;
-}
+  // The last byte of an empty Text is that of its length, which is zero however it is written.
+  return ((left.size() ^ right.size()) | ends) == 0 && left == right;
+};
 
 /// Finds where groups start, a batch at a time.
 class GroupCutter {

@@ -24,6 +24,8 @@ class TrackedInput final : public RecordSource {
     return batch;
   }
 
+  [[nodiscard]] bool pads_values() const override { return reader_.pads_values(); }
+
   std::uint64_t records = 0;
 
  private:

@@ -23,7 +23,7 @@ class Emitter : public TaskContext {
     const std::size_t value_size = Writable<Value>::size(value);
     if (!batch_.has_room(key_size + value_size)) [[unlikely]]
       flush();
-    Writable<Value>::write(Writable<Key>::write(batch_.add(key_size, value_size), key), value);
+    write(write(batch_.add(key_size, value_size), key), value);
   }
 
   /// Passes on what was emitted. faro calls it when the stage ends.
@@ -39,9 +39,32 @@ class Emitter : public TaskContext {
   void set_status(std::string_view message) final { task_.set_status(message); }
   void progress() final { task_.progress(); }
 
+ protected:
+  /// Says that RecordBatch::padding bytes may be read after these, until the next call.
+  void note_padded(std::string_view bytes) { padded_ = bytes; }
+
  private:
+  template <class T>
+  [[gnu::always_inline]] char* write(char* out, const T& field) const {
+    // A short piece of the input line, such as a word, is copied in one move, with whatever follows it.
+    constexpr std::size_t move = 16;
+    if constexpr (std::is_same_v<T, std::string_view>) {
+      const auto address = [](std::string_view text) {
+        return reinterpret_cast<std::uintptr_t>(text.data());
+      };
+      const std::size_t offset = address(field) - address(padded_);
+      if (field.size() <= move && offset < padded_.size()) {
+        *out = static_cast<char>(field.size());
+        std::memcpy(out + 1, padded_.data() + offset, move);
+        return out + 1 + field.size();
+      }
+    }
+    return Writable<T>::write(out, field);
+  }
+
   RecordSink& sink_;
   TaskContext& task_;
+  std::string_view padded_;
   RecordBatch batch_;
 };
 
@@ -51,7 +74,7 @@ class Mapper {
   class Context : public Emitter<KeyOut, ValueOut> {
    public:
     Context(RecordSource& input, RecordSink& output, TaskContext& task)
-        : Emitter<KeyOut, ValueOut>(output, task), input_(input) {}
+        : Emitter<KeyOut, ValueOut>(output, task), input_(input), pads_values_(input.pads_values()) {}
 
     /// Moves to the next record, and ends the life of views into this one. False at the end.
     bool next() {
@@ -59,6 +82,7 @@ class Mapper {
         records_ = input_.next();
         index_ = 0;
       }
+      this->note_padded(pads_values_ && !records_.empty() ? records_[index_].value : std::string_view());
       return !records_.empty();
     }
     [[nodiscard]] KeyIn key() const { return parse<KeyIn>(records_[index_].key); }
@@ -66,6 +90,7 @@ class Mapper {
 
    private:
     RecordSource& input_;
+    bool pads_values_;
     std::span<const Record> records_;
     std::size_t index_ = 0;
   };

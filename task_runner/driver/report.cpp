@@ -43,6 +43,7 @@ pre { white-space: pre-wrap; background: var(--panel); border-left: 3px solid va
 .attempt, .attempt i, .attempt::after { position: absolute; top: 0; bottom: 0 }
 .attempt { min-width: 2px; overflow: hidden; background: #aab2bf }
 .attempt::after { content: ""; left: 0; right: 0; border-right: 1px solid var(--page) }
+.attempt.narrow::after { border: 0 } .attempt.narrow i { width: 100% } .attempt.failed { z-index: 2 }
 .attempt b { position: relative; z-index: 1; color: #fff; font: 12px/28px system-ui, sans-serif; padding-left: 4px }
 i.map, i.even { background: #2f6fc4 } i.sort { background: #8a5cc2 } i.shuffle { background: #c47a12 }
 i.reduce { background: #1d8a6b } i.skewed { background: var(--bad) }
@@ -55,6 +56,7 @@ i.killed, .attempt.killed::after { background: repeating-linear-gradient(135deg,
 td, th { text-align: left; vertical-align: top; padding: 3px 12px 3px 0; border-bottom: 1px solid var(--panel) }
 .counters { columns: 2 320px; column-gap: 40px } .counters table { break-inside: avoid; margin-bottom: 14px }
 .counters td + td { text-align: right; font-variant-numeric: tabular-nums }
+.settings { table-layout: fixed } .settings th:last-child { width: 18% }
 .settings td, .counters td:first-child { overflow-wrap: anywhere }
 </style>
 )";
@@ -169,8 +171,9 @@ Html counters(const JobResult& job) {
 Html settings(const JobResult& job) {
   Html rows;
   for (const conf::Entry& entry : job.settings.entries()) {
-    // -cmdenv is how scripts are given their passwords.
-    const bool is_hidden = conf::is_sensitive(entry.key) || entry.key == "stream.addenvironment";
+    // -cmdenv is how scripts are given their passwords, and the partition points are keys from the input.
+    const bool is_hidden = conf::is_sensitive(entry.key) || entry.key == "stream.addenvironment" ||
+                           entry.key == "faro.partition.points";
     rows += row({entry.key, is_hidden ? "(hidden)" : entry.value, entry.source});
   }
   return rows.empty() ? Html() : tag("table", "settings", row({"Setting", "Value", "From"}, "th") + rows);

@@ -34,19 +34,28 @@ Html attempt_bar(const AttemptRecord& attempt, Interval job) {
   const Interval whole{attempt.start, attempt.end};
   std::string hint = fmt::format("{}: {} after {}", attempt_name(attempt), state_name(attempt.state),
                                  duration_text(attempt.end - attempt.start));
+  // A bar of a few pixels shows only its longest phase.
+  const bool is_narrow = (attempt.end - attempt.start) * 200 < job.end - job.start;
+  Clock::duration longest = Clock::duration::min();
   Html content;
   const auto& phases = attempt.status.phases;
   for (std::size_t i = 0; i < phases.size(); ++i) {
     const Interval phase{phases[i].time, i + 1 < phases.size() ? phases[i + 1].time : attempt.end};
     const std::string_view name = phase_names.at(static_cast<std::size_t>(phases[i].phase));
     hint += fmt::format("\n{} {}", name, duration_text(phase.end - phase.start));
-    content += Html::element("i", {{"class", name}, {"style", placed(phase, whole)}});
+    if (!is_narrow) {
+      content += Html::element("i", {{"class", name}, {"style", placed(phase, whole)}});
+    } else if (phase.end - phase.start > longest) {
+      longest = phase.end - phase.start;
+      content = tag("i", name, {});
+    }
   }
   const bool is_map = attempt.id.type == shuffle_protocol::TaskType::map;
-  // A narrow bar has no room for its label.
+  // A short bar has no room for its label.
   if ((attempt.end - attempt.start) * 30 > job.end - job.start)
     content += tag("b", (is_map ? "m" : "r") + std::to_string(attempt.id.task));
-  const std::string classes = fmt::format("attempt {}", state_name(attempt.state));
+  const std::string classes =
+      fmt::format("attempt {}{}", state_name(attempt.state), is_narrow ? " narrow" : "");
   return Html::element("div", {{"class", classes}, {"style", placed(whole, job)}, {"title", hint}}, content) +
          "\n";
 }

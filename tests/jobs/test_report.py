@@ -23,9 +23,9 @@ class Page(html.parser.HTMLParser):
         self.text += data
 
     def titles(self, css_class):
-        return [
-            each["title"] for _, each in self.elements if each.get("class") == css_class and "title" in each
-        ]
+        """The hints of the bars of a class."""
+        bars = (each for _, each in self.elements if "title" in each)
+        return [bar["title"] for bar in bars if bar["class"].startswith(css_class)]
 
 
 def wordcount_report(folder, text, *settings):

@@ -25,7 +25,7 @@ Section reduce_section() {
       share(
           "mapreduce.reduce.shuffle.merge.percent", "mapred.job.shuffle.merge.percent",
           "Outputs are merged to disk when they fill this share of the buffer. Unset means when it is full, "
-          "and after that 0.66."),
+          "and after that 0.66 until the last outputs are near."),
       share("mapreduce.reduce.input.buffer.percent", "mapred.job.reduce.input.buffer.percent",
             "The share of the buffer that may stay in memory while the reducer runs. Unset means all."),
       {.name = "mapreduce.reduce.merge.memtomem.enabled",

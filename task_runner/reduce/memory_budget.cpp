@@ -31,23 +31,39 @@ void MemoryBudget::commit(MemorySegment segment) {
   added.lease.is_filling_ = false;
   --filling_;
   committed_bytes_ += added.lease.bytes().size();
-  if (!added.is_merged) ++unmerged_;
+  if (!added.is_merged) {
+    ++unmerged_;
+    ++arrived_;
+    arrived_bytes_ += added.lease.bytes().size();
+  }
   if (must_spill() || may_merge_in_memory()) on_merge_due_();
 }
 
 std::optional<MemoryBudget::Merge> MemoryBudget::take_merge() {
-  std::unique_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!must_spill()) return may_merge_in_memory() ? take_merge_in_memory() : std::nullopt;
   has_spilled_ = true;
-  lock.unlock();
-  return Merge{take_all()};
+  const auto to_come = last_bytes_to_come();
+  if (!to_come || committed_.size() >= limits_.most_segments) return Merge{take_oldest(committed_bytes_)};
+  const std::uint64_t may_stay = std::min(memory_.size() - *to_come, committed_bytes_ / 4 * 3);
+  return Merge{take_oldest(committed_bytes_ - may_stay)};
 }
 
 std::vector<MemorySegment> MemoryBudget::take_all() {
   const std::scoped_lock lock(mutex_);
-  committed_bytes_ = 0;
-  unmerged_ = 0;
-  return std::exchange(committed_, {});
+  return take_oldest(committed_bytes_);
+}
+
+/// Takes at least `bytes`. The oldest lie together, so they leave a long free run.
+std::vector<MemorySegment> MemoryBudget::take_oldest(std::uint64_t bytes) {
+  std::vector<MemorySegment> taken;
+  for (const std::uint64_t staying = committed_bytes_ - bytes; committed_bytes_ > staying;) {
+    const MemorySegment& segment = taken.emplace_back(std::move(committed_[taken.size()]));
+    committed_bytes_ -= segment.lease.bytes().size();
+    if (!segment.is_merged) --unmerged_;
+  }
+  committed_.erase(committed_.begin(), committed_.begin() + std::ssize(taken));
+  return taken;
 }
 
 std::uint64_t MemoryBudget::reserved() const {
@@ -94,8 +110,17 @@ void MemoryBudget::release(const Lease& lease) {
 bool MemoryBudget::must_spill() const {
   if (committed_.empty()) return false;
   if (committed_.size() >= limits_.most_segments) return true;
-  if (committed_bytes_ >= (has_spilled_ ? limits_.merge_at : limits_.first_merge_at)) return true;
+  if (committed_bytes_ >= (has_spilled_ ? limits_.merge_at : limits_.first_merge_at) && !last_bytes_to_come())
+    return true;
   return !waiters_.empty() && (filling_ == 0 || committed_bytes_ >= memory_.size() / 2);
+}
+
+/// What the outputs that are missing hold, at the mean size so far, if that fits the memory. A wrong guess
+/// costs only time, since a fetcher that has to wait still starts a merge.
+std::optional<std::uint64_t> MemoryBudget::last_bytes_to_come() const {
+  if (arrived_ == 0 || arrived_ > limits_.expected_outputs) return std::nullopt;
+  const std::uint64_t bytes = (limits_.expected_outputs - arrived_) * (arrived_bytes_ / arrived_);
+  return bytes < memory_.size() ? std::optional(bytes) : std::nullopt;
 }
 
 bool MemoryBudget::may_merge_in_memory() const {
@@ -115,7 +140,7 @@ std::optional<MemoryBudget::Merge> MemoryBudget::take_merge_in_memory() {
   if (!output) return std::nullopt;
   Merge merge{{std::make_move_iterator(first), std::make_move_iterator(committed_.end())}, std::move(output)};
   committed_.erase(first, committed_.end());
-  committed_bytes_ -= size;
+  for (const MemorySegment& segment : merge.inputs) committed_bytes_ -= segment.lease.bytes().size();
   unmerged_ -= limits_.merge_in_memory_at;
   return merge;
 }

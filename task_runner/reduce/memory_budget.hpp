@@ -87,6 +87,8 @@ class MemoryBudget {
   Lease allocate(std::uint64_t size);
   void release(const Lease& lease);
   [[nodiscard]] bool must_spill() const;
+  [[nodiscard]] std::optional<std::uint64_t> last_bytes_to_come() const;
+  std::vector<MemorySegment> take_oldest(std::uint64_t bytes);
   [[nodiscard]] bool may_merge_in_memory() const;
   std::optional<Merge> take_merge_in_memory();
 
@@ -105,6 +107,9 @@ class MemoryBudget {
   /// Committed segments that are not the result of a merge.
   std::size_t unmerged_ = 0;
   std::vector<MemorySegment> committed_;
+  /// Of all the outputs that were ever committed.
+  std::size_t arrived_ = 0;
+  std::uint64_t arrived_bytes_ = 0;
 };
 
 }  // namespace faro::task_runner

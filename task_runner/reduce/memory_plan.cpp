@@ -50,6 +50,7 @@ MemoryPlan plan_memory(const ShuffleOptions& options, const SortSpec& spec, std:
       .largest_awaited = part_of(plan.pool, memory.single_share.value_or(0.25)),
       .first_merge_at = memory.merge_share ? part_of(plan.pool, *memory.merge_share) : plan.pool + 1,
       .merge_at = part_of(plan.pool, memory.merge_share.value_or(0.66)),
+      .expected_outputs = memory.merge_share ? 0 : maps,
       .most_segments = most_segments,
   };
   if (memory.merges_in_memory) {

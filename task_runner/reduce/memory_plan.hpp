@@ -17,6 +17,9 @@ struct BudgetLimits {
   /// This much of fetched outputs starts the first merge to disk, and that much each later one.
   std::uint64_t first_merge_at = 0;
   std::uint64_t merge_at = 0;
+  /// How many outputs there will be. If it is given, then near the end those thresholds start no merge, and a
+  /// merge takes only enough to make room for the rest.
+  std::size_t expected_outputs = 0;
   /// This many outputs start a merge to disk, since each costs some memory of its own.
   std::size_t most_segments = 16'384;
   /// This many outputs start a merge in memory. 0 for never.

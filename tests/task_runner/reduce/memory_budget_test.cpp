@@ -61,5 +61,21 @@ TEST_F(BudgetJustUnderItsThreshold, AnOutputTooLargeToWaitForGoesToDisk) {
   EXPECT_EQ(budget_.reserved(), 95U);
 }
 
+TEST(MemoryBudget, NearTheEndOnlyAWaiterStartsAMergeAndItTakesJustEnough) {
+  for (const std::size_t outputs : {7U, 20U}) {
+    std::array<char, 100> memory{};
+    MemoryBudget budget(
+        memory,
+        {.largest_kept = 100, .largest_awaited = 25, .first_merge_at = 66, .expected_outputs = outputs},
+        [] {});
+    for (int i = 0; i < 5; ++i) budget.commit({.lease = budget.reserve(20, {}).lease, .raw = {}, .name = {}});
+    if (outputs == 7) {
+      EXPECT_FALSE(budget.take_merge());
+      EXPECT_EQ(budget.reserve(20, [] {}).place, Place::wait);
+    }
+    EXPECT_EQ(budget.take_merge().value().inputs.size(), outputs == 7 ? 2U : 5U);
+  }
+}
+
 }  // namespace
 }  // namespace faro::task_runner

@@ -85,6 +85,7 @@ class Simulation {
             .largest_awaited = largest,
             .first_merge_at = below(pool_size + 100),
             .merge_at = below(pool_size + 100),
+            .expected_outputs = below(2) * cluster_.maps,
             .most_segments = 2 + below(50),
             .merge_in_memory_at = below(2) * (2 + below(5))};
   }

@@ -12,7 +12,9 @@ bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 template <class Test>
 std::size_t count_leading(std::string_view text, Test test) {
-  return static_cast<std::size_t>(std::find_if_not(text.begin(), text.end(), test) - text.begin());
+  std::size_t count = 0;
+  while (count < text.size() && test(text[count])) ++count;
+  return count;
 }
 
 std::size_t count_digits(std::string_view text) {
@@ -90,6 +92,27 @@ std::optional<Decimal> parse_decimal(std::string_view text) {
   return number;
 }
 
+/// Gives what NumberNormaliser gives, for the integers whose result fits one word. It wins because it takes
+/// no branch on the sign or on a digit.
+bool append_short_integer(std::string_view text, std::string& out) {
+  constexpr std::size_t most_digits = 13;
+  const bool negative = text.starts_with('-');
+  text.remove_prefix(static_cast<std::size_t>(negative));
+  if (text.empty() || text.size() > most_digits || text.front() == '0') return false;
+  std::uint64_t word = 0x81 + text.size();
+  bool all_digits = true;
+  for (const char digit : text) {
+    all_digits &= is_digit(digit);
+    word = word << 4 | static_cast<std::uint8_t>(digit - '0' + 2);
+  }
+  if (!all_digits) return false;
+  word = (word << 4 | 1) << 4 * (most_digits - text.size());
+  std::array<char, sizeof word> bytes{};
+  store_big_endian(bytes.data(), word ^ (0 - static_cast<std::uint64_t>(negative)));
+  out.append(bytes.data(), 2 + text.size() / 2);
+  return true;
+}
+
 }  // namespace
 
 int compare_numeric(const KeySlice& left, const KeySlice& right) {
@@ -109,6 +132,7 @@ bool NumberNormaliser::admits(Spelling spelling) const {
 }
 
 bool NumberNormaliser::append(std::string_view text, std::string& out) const {
+  if (append_short_integer(text, out)) return true;
   const std::optional<Decimal> number = parse_decimal(text);
   if (!number || number->whole.size() + number->fraction.size() > most_normalised_digits) return false;
   if (number->whole.empty() && number->fraction.empty()) {

@@ -12,8 +12,9 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// Large enough to make switches between the processes rare.
-constexpr int pipe_size = 1 << 20;
+/// Large enough to make switches between the processes rare. With more, the two pipes' pages would not stay
+/// in the processor's cache.
+constexpr int pipe_size = 256 << 10;
 /// Small enough that the bytes are still in the processor's cache when they are used.
 constexpr std::size_t transfer_size = std::size_t{128} << 10;
 constexpr int exit_check_milliseconds = 50;

@@ -21,7 +21,7 @@ char* write_with_length(char* out, std::string_view bytes) {
 }
 
 /// Where the separator after the last key field starts.
-std::size_t find_key_end(std::string_view line, const DecoderOptions& options) {
+inline std::size_t find_key_end(std::string_view line, const DecoderOptions& options) {
   const std::string_view separator = options.separator;
   const auto find = [&](std::size_t from) {
     return separator.size() == 1 ? line.find(separator.front(), from) : line.find(separator, from);
@@ -40,6 +40,22 @@ std::size_t RecordDecoder::decode(std::string_view bytes) {
   return is_binary(options_.protocol) ? decode_fields(bytes) : decode_lines(bytes);
 }
 
+[[gnu::always_inline]] inline void RecordDecoder::add_line(std::string_view line) {
+  if (options_.protocol == Protocol::key_only_text) {
+    write_text(records_.add(text_size(line), 0), line);
+    return;
+  }
+  const auto end = find_key_end(line, options_);
+  if (end == std::string_view::npos) return records_.add_texts(line, {});
+  const auto value = line.substr(end + options_.separator.size());
+  if (options_.separator.size() != 1 || vint_size(std::ssize(line)) != 1)
+    return records_.add_texts(line.substr(0, end), value);
+  // A short line is copied in one piece, and the value's length replaces the separator.
+  char* const key = write_vint(records_.add(1 + end, 1 + value.size()), static_cast<std::int64_t>(end));
+  copy_bytes(key, line);
+  key[end] = static_cast<char>(value.size());
+}
+
 void RecordDecoder::finish(std::string_view rest) {
   if (!rest.empty()) {
     if (is_binary(options_.protocol)) {
@@ -48,16 +64,6 @@ void RecordDecoder::finish(std::string_view rest) {
     add_line(rest);
   }
   records_.flush();
-}
-
-inline void RecordDecoder::add_line(std::string_view line) {
-  if (options_.protocol == Protocol::key_only_text) {
-    write_text(records_.add(text_size(line), 0), line);
-  } else if (const auto end = find_key_end(line, options_); end != std::string_view::npos) {
-    records_.add_texts(line.substr(0, end), line.substr(end + options_.separator.size()));
-  } else {
-    records_.add_texts(line, {});
-  }
 }
 
 std::size_t RecordDecoder::decode_lines(std::string_view bytes) {

@@ -216,6 +216,19 @@ TEST(KeyFields, SpellingsThatHadoopCannotOrderTogetherAreNotBothNormalised) {
   EXPECT_EQ(check_normal_forms(*order, {text("07"), text("7"), text("7.0"), text("7x"), text("")}), 2U);
 }
 
+TEST(KeyFields, ShortIntegersHaveTheNormalFormOfTheirOtherSpelling) {
+  const auto order = key_field_order({parse_key_options("-n").ranges});
+  const std::string digits = "9081726354453627";
+  for (std::size_t size = 1; size <= digits.size(); ++size) {
+    for (const std::string& number : {digits.substr(0, size), "-" + digits.substr(0, size)}) {
+      std::string fast;
+      std::string plain;
+      ASSERT_TRUE(order->normalise(text(number), fast) && order->normalise(text(number + ".0"), plain));
+      EXPECT_EQ(fast, plain) << number;
+    }
+  }
+}
+
 TEST(KeyFields, AnOptionOfAnotherFormIsRefused) {
   for (const char* options : {"-kx", "-k1,", "-k1.", "-k1,2x", "-k-1", "-k1.0", "-k99999999999"})
     EXPECT_TRUE(fails_with<os::BadSettings>(options, [&] { parse_key_options(options); }));

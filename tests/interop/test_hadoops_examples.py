@@ -26,8 +26,16 @@ def both(tmp_path):
 
 def test_teragen_terasort_and_teravalidate(both):
     ours, hadoops = both("teragen", ["-Dmapreduce.job.maps=3"], 10_000, "OUT")
-    assert len(ours) == 3 and ours == hadoops
-    settings = ["-Dmapreduce.job.reduces=7", "-Dmapreduce.terasort.partitions.sample=1000"]
+    # Hadoop's local runner sets the number of maps to 1.
+    assert len(ours) == 3 and b"".join(ours.values()) == hadoops["part-m-00000"]
+    settings = [
+        "-Dmapred.max.split.size=45050",
+        "-Dmapreduce.job.reduces=7",
+        "-Dmapreduce.terasort.partitions.sample=1000",
+    ]
+    settings.append(
+        "-Dmapreduce.terasort.use.terascheduler=false"
+    )  # It reorders the splits that are sampled.
     ours, hadoops = both("terasort", settings, "hadoop-teragen", "OUT")
     assert len(ours) == 7 and ours == hadoops
     ours, hadoops = both("teravalidate", [], "hadoop-teragen", "OUT")
@@ -55,5 +63,7 @@ def test_xml_records(both, tmp_path):
         "-reducer",
         "NONE",
     ]
-    ours, hadoops = both("streaming", ["-Dmapreduce.job.maps=3"], "-input", "in", "-output", "OUT", *flags)
+    ours, hadoops = both(
+        "streaming", ["-Dfs.local.block.size=1300"], "-input", "in", "-output", "OUT", *flags
+    )
     assert len(ours) == 3 and ours == hadoops

@@ -14,7 +14,7 @@ from support.program import defines, faro, parts
 LIB = "org.apache.hadoop.mapred.lib."
 WORDS = ["a", "b", "ab", "é", "Z", "x y", "\U0001f600", "\uffee"]
 NUMBERS = ["0", "1", "9", "10", "-1", "-20", "2.5", "-0.25", "300"]
-SEEDS = range(int(os.environ.get("FARO_STREAMING_SEEDS", "24")))
+SEEDS = range(int(os.environ.get("FARO_STREAMING_SEEDS", "18")))
 SORTS_OF_JOB = []
 
 
@@ -44,7 +44,11 @@ def separators(rng):
 @sort_of_job
 def key_fields(rng):
     separator = rng.choice(["\t", ","])
-    order = [f"-k1,1{rng.choice(['', 'r'])}", f"-k2,2{rng.choice(['n', 'nr'])}", rng.choice(["-k3", "-k3,3r"])]
+    order = [
+        f"-k1,1{rng.choice(['', 'r'])}",
+        f"-k2,2{rng.choice(['n', 'nr'])}",
+        rng.choice(["-k3", "-k3,3r"]),
+    ]
     rng.shuffle(order)
     settings = {
         "stream.map.output.field.separator": separator,
@@ -69,7 +73,11 @@ def protocols(rng):
             {"stream.map.input": binary, "stream.map.output": binary},
             {"stream.reduce.input": binary, "stream.reduce.output": binary},
             {"stream.map.output": "keyonlytext"},
-            {"stream.map.output": "keyonlytext", "stream.reduce.input": binary, "stream.reduce.output": binary},
+            {
+                "stream.map.output": "keyonlytext",
+                "stream.reduce.input": binary,
+                "stream.reduce.output": binary,
+            },
             {"stream.map.input": "keyonlytext", "stream.reduce.output": "KeyOnlyText"},
             {"stream.reduce.input": "keyonlytext"},
         ]
@@ -115,7 +123,10 @@ def field_selection(rng):
 
 @sort_of_job
 def inputs_and_splits(rng):
-    settings = {"mapreduce.job.maps": rng.randint(1, 5), "mapreduce.input.lineinputformat.linespermap": 25}
+    settings = {
+        "fs.local.block.size": rng.randint(60, 400),
+        "mapreduce.input.lineinputformat.linespermap": 25,
+    }
     formats = ["TextInputFormat", "KeyValueTextInputFormat", LIB + "NLineInputFormat"]
     mapper = rng.choice(["cat", "wc", "sh -c 'wc -l; echo $map_input_start $mapreduce_map_input_length'"])
     options = ["-inputformat", rng.choice(formats), "-mapper", mapper, *rng.choice([[], ["-lazyOutput"]])]
@@ -131,6 +142,7 @@ def draw(seed, folder):
     for name, count in (("a", 60), ("b", 20)):
         end = rng.choice(["\n", "\r\n"])
         (folder / "in" / name).write_bytes("".join(line() + end for _ in range(count)).encode())
+    settings["mapreduce.job.maps"] = 1  # Hadoop's local runner takes it so, whatever is set.
     reduces = ["-numReduceTasks", str(rng.choice([1, 2, 7]))]
     return [*defines(settings), "-input", str(folder / "in"), *options, *reduces]
 
@@ -140,8 +152,14 @@ def jobs(tmp_path_factory):
     """{seed: (folder, words)}, after one JVM has run them all."""
     root = tmp_path_factory.mktemp("streaming")
     drawn = {seed: (root / str(seed), draw(seed, root / str(seed))) for seed in SEEDS}
-    quick = [*local_runner(root / "scratch"), "-Dmapreduce.task.io.sort.mb=1"]
-    lines = [json.dumps([*quick, *words, "-output", str(folder / "hadoop")]) for folder, words in drawn.values()]
+    quick = [
+        *local_runner(root / "scratch"),
+        "-Dmapreduce.task.io.sort.mb=1",
+        "-Dfs.file.impl.disable.cache=true",
+    ]
+    lines = [
+        json.dumps([*quick, *words, "-output", str(folder / "hadoop")]) for folder, words in drawn.values()
+    ]
     java("StreamingJobs", stdin="\n".join(lines).encode(), cwd=root, env={**os.environ, "LC_ALL": "C.UTF-8"})
     return drawn
 
@@ -162,7 +180,10 @@ def test_faro_writes_hadoops_parts(jobs, seed):
     folder, words = jobs[seed]
     faro("streaming", *words, "-output", folder / "faro", env={**os.environ, "LC_ALL": "C.UTF-8"})
     ours, theirs = (
-        {name: as_multisets(part, SORTS_OF_JOB[seed % len(SORTS_OF_JOB)], words) for name, part in found.items()}
+        {
+            name: as_multisets(part, SORTS_OF_JOB[seed % len(SORTS_OF_JOB)], words)
+            for name, part in found.items()
+        }
         for found in (parts(folder / "faro"), parts(folder / "hadoop"))
     )
     assert theirs

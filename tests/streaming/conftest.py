@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from support.program import faro, parts
@@ -39,3 +40,13 @@ class Job:
 @pytest.fixture
 def job(tmp_path):
     return Job(tmp_path / "my job")
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    """What faro-hadoop takes for hdfs:///. The test runs beside it, and sees no real Hadoop."""
+    monkeypatch.chdir(tmp_path)
+    for name in [name for name in os.environ if name.startswith("HADOOP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("FARO_HDFS_ROOT", str(tmp_path / "hdfs root"))
+    return tmp_path / "hdfs root"

@@ -1,8 +1,6 @@
-"""faro-hadoop, as scripts and an unchanged mrjob use it."""
+"""faro-hadoop, as scripts use it."""
 
-import os
 import re
-import sys
 from pathlib import Path
 
 import pytest
@@ -10,26 +8,11 @@ from support.program import BUILD, faro
 
 HADOOP = BUILD / "bin/faro-hadoop"
 TEXT = "the cat sat on the mat\nthe dog sat on the cat\nand the cat ran\n"
-COUNTING_JOB = """
-from mrjob.job import MRJob
-
-class CountWords(MRJob):
-    def mapper(self, _, line):
-        self.increment_counter("My group", "words", len(line.split()))
-
-if __name__ == "__main__":
-    CountWords.run()
-"""
 
 
 @pytest.fixture(autouse=True)
-def root(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in [name for name in os.environ if name.startswith("HADOOP_")]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("FARO_HDFS_ROOT", str(tmp_path / "hdfs root"))
+def text(root):
     Path("text").write_text(TEXT)
-    return tmp_path / "hdfs root"
 
 
 def hadoop(line, status=0):
@@ -111,43 +94,3 @@ def test_a_job_exits_with_hadoops_codes(words, status):
 
 def test_another_jar_is_refused():
     assert "examples.jar" in hadoop("jar examples.jar wordcount text out", 1).stderr
-
-
-def mrjob(example, *words, status=0):
-    pytest.importorskip("mrjob")
-    return faro("-m", example, "--no-conf", *words, "text", program=sys.executable, status=status)
-
-
-def on_faro(example, *words, status=0):
-    return mrjob(
-        example, "-r", "hadoop", "--hadoop-bin", HADOOP, "--python-bin", sys.executable, *words, status=status
-    )
-
-
-@pytest.mark.parametrize(
-    "example",
-    [
-        pytest.param("mr_word_freq_count", id="a combiner"),
-        pytest.param("mr_most_used_word", id="several steps and a shipped file"),
-        pytest.param("mr_next_word_stats", id="sorted values"),
-    ],
-)
-def test_mrjob_gives_what_it_gives_inline(example, root):
-    expected = sorted(mrjob(f"mrjob.examples.{example}", "-r", "inline").stdout.splitlines())
-    assert expected
-    result = on_faro(f"mrjob.examples.{example}", "-D", "mapreduce.job.reduces=2")
-    # As on Hadoop, a line that is all key gains a tab.
-    assert sorted(line.removesuffix(b"\t") for line in result.stdout.splitlines()) == expected
-    assert "Map input records=3" in result.stderr
-    assert not [path for path in root.rglob("*") if path.is_file()]
-
-
-def test_mrjob_reads_a_jobs_own_counters():
-    Path("count_words.py").write_text(COUNTING_JOB)
-    assert re.search(r"\tMy group\n\t\twords=16\n", on_faro("count_words").stderr)
-
-
-def test_mrjob_reports_a_failing_step_with_its_cause():
-    result = on_faro("mrjob.examples.mr_boom", "-D", "mapreduce.map.maxattempts=1", status=1)
-    assert "Step 1 of 1 failed" in result.stderr
-    assert "BOOM" in result.stderr.split("Probable cause of failure")[1]

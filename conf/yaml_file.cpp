@@ -96,7 +96,8 @@ void require_end(const std::string& text, const std::string& path) {
   for (int count = 0; count <= most_documents; ++count) {
     if (!parser.HandleNextDocument(events)) return;
   }
-  throw os::BadSettings(fmt::format("{}: bad YAML: a stray comma, or over {} documents", path, most_documents));
+  throw os::BadSettings(
+      fmt::format("{}: bad YAML: a stray comma, or over {} documents", path, most_documents));
 }
 
 }  // namespace

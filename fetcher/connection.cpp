@@ -30,6 +30,8 @@ std::unique_ptr<addrinfo, decltype(&::freeaddrinfo)> resolve(const ServerAddress
   addrinfo* found = nullptr;
   const int result =
       ::getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &wanted, &found);
+  if (result == EAI_SYSTEM && (errno == EMFILE || errno == ENFILE))
+    throw os::IoError("look up", address.host, errno);
   if (result != 0)
     throw CopyFailure(Kind::unreachable, fmt::format("cannot find the host: {}", ::gai_strerror(result)));
   return {found, ::freeaddrinfo};

@@ -32,6 +32,8 @@ struct MapHost {
   std::list<WantedOutput> queue = {};
   /// It has taken a connection, whatever came of that, so its address is right.
   bool was_reached = false;
+  /// Its latest request has brought an output.
+  bool made_progress = false;
   std::optional<Trouble> trouble = {};
   /// When an unbroken run of 429s began.
   std::optional<Time> busy_since = {};

@@ -47,6 +47,7 @@ std::optional<Batch> ShuffleScheduler::next_batch(Time now) {
     pending_.pop_back();
     if (Batch batch = take_batch(host); !batch.outputs.empty()) {
       host.state = HostState::busy;
+      host.made_progress = false;
       ++metrics_.busy_threads;
       return batch;
     }
@@ -58,7 +59,7 @@ std::optional<Batch> ShuffleScheduler::next_batch(Time now) {
 bool ShuffleScheduler::on_copied(const Batch& batch, const TaskAttemptId& map, std::uint64_t bytes,
                                  Time now) {
   MapHost& host = hosts_.at(batch.server);
-  host.was_reached = true;
+  host.was_reached = host.made_progress = true;
   host.trouble.reset();
   host.busy_since.reset();
   if (!finish(map)) return false;
@@ -73,11 +74,13 @@ void ShuffleScheduler::on_batch_ended(const Batch& batch) { release(put_back(bat
 Verdict ShuffleScheduler::on_batch_failed(const Batch& batch, const CopyFailure& failure, Time now) {
   MapHost& host = put_back(batch);
   if (failure.kind != Kind::unreachable) host.was_reached = true;
-  const std::vector<TaskAttemptId> blamed = blamed_for(batch, failure);
+  std::vector<TaskAttemptId> blamed = blamed_for(batch, failure);
   if (blamed.empty()) {
     release(host);
     return {};
   }
+  // A reply that broke off between outputs says nothing against those whose turn had not come.
+  if (host.made_progress) blamed.resize(1);
   if (failure.kind != Kind::busy) {
     host.busy_since.reset();
   } else if (host.busy_since = host.busy_since.value_or(now);

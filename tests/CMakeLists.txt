@@ -41,11 +41,19 @@ foreach(fixture IN LISTS fixtures)
   include("${fixture}")
 endforeach()
 
+set(script_environment "FARO_BUILD=${PROJECT_BINARY_DIR}")
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize" AND CMAKE_BUILD_TYPE STREQUAL "Debug")
+  list(APPEND script_environment FARO_SANITIZED=1)
+endif()
+
 # One test for each pytest file, labelled with its folder.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script PARENT_PATH label)
+  if(label STREQUAL "yarn" AND NOT script MATCHES "test_short")
+    list(APPEND label long)
+  endif()
   add_test(NAME ${script} COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
-  set_tests_properties(${script} PROPERTIES LABELS ${label} TIMEOUT 1800 SKIP_RETURN_CODE 77
-                                            ENVIRONMENT "FARO_BUILD=${PROJECT_BINARY_DIR}")
+  set_tests_properties(${script} PROPERTIES LABELS "${label}" TIMEOUT 1800 SKIP_RETURN_CODE 77
+                                            ENVIRONMENT "${script_environment}")
 endforeach()

@@ -36,7 +36,9 @@ SAVED = {
 
 
 def site(*properties):
-    return f'<configuration xmlns:xi="http://www.w3.org/2001/XInclude">\n{"".join(properties)}</configuration>'
+    return (
+        f'<configuration xmlns:xi="http://www.w3.org/2001/XInclude">\n{"".join(properties)}</configuration>'
+    )
 
 
 def prop(name, value, more=""):

@@ -36,7 +36,8 @@ def test_fetch_merges_as_hadoop_did(recording, server, tmp_path):
     [
         one
         for one in recordings.SHUFFLED
-        if (one.job == "wordcount" or (one.job == "sort" and one.merge_order_unique)) and not one.name.startswith(("seq", "output"))
+        if (one.job == "wordcount" or (one.job == "sort" and one.merge_order_unique))
+        and not one.name.startswith(("seq", "output"))
     ],
     ids=repr,
 )
@@ -46,7 +47,9 @@ def test_reduce_gives_hadoops_parts_and_counters(recording, server, tmp_path):
     for partition in range(recording.reduces):
         words = recording_words(recording, partition, server.port, tmp_path)
         faro("reduce", job, tmp_path / "out", *words, "--counters", tmp_path / "counters")
-        totals.update(json.loads((tmp_path / "counters").read_text())["org.apache.hadoop.mapreduce.TaskCounter"])
+        totals.update(
+            json.loads((tmp_path / "counters").read_text())["org.apache.hadoop.mapreduce.TaskCounter"]
+        )
     expected = json.loads((recording.expected / "counters.json").read_text())
     assert parts(tmp_path / "out") == parts(recording.expected)
     assert {name: totals[name] for name in COUNTERS} == {name: expected[name] for name in COUNTERS}

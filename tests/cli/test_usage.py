@@ -84,6 +84,8 @@ def test_the_man_page_has_every_command_option_and_job():
     page = faro("manual", "man").stdout.decode().replace("\\-", "-")
     for command in COMMANDS:
         assert f'.SS "\\&faro {command} ' in page
-        for option in re.findall(r"^  (-\S+)", faro(*command.split(), "--help").stdout.decode(), re.MULTILINE):
+        for option in re.findall(
+            r"^  (-\S+)", faro(*command.split(), "--help").stdout.decode(), re.MULTILINE
+        ):
             assert f"\\fB\\&{option}" in page
     assert "wordcount INPUT" in page

@@ -89,8 +89,9 @@ TEST(Settings, OtherKeysPassThroughUnchanged) {
 }
 
 TEST(Settings, AnUnknownFaroKeySuggestsTheNearest) {
-  EXPECT_THAT([] { with({"faro.memroy=1g"}); },
-              ThrowsMessage<os::BadSettings>(AllOf(HasSubstr("faro.memroy"), HasSubstr("mean faro.memory?"))));
+  EXPECT_THAT(
+      [] { with({"faro.memroy=1g"}); },
+      ThrowsMessage<os::BadSettings>(AllOf(HasSubstr("faro.memroy"), HasSubstr("mean faro.memory?"))));
 }
 
 TEST(Settings, ABadValueNamesKeySourceAndWhatIsAllowed) {

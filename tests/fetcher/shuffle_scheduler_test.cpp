@@ -120,6 +120,17 @@ TEST(ShuffleScheduler, OneFailedRequestNeitherEndsTheAttemptNorReportsAMap) {
   }
 }
 
+TEST(ShuffleScheduler, RepliesThatEachBreakOffAfterOneOutputCostOneShortRestEach) {
+  Reduce reduce({}, 64, 64);
+  while (!reduce.scheduler.done()) {
+    const Batch batch = reduce.next();
+    ASSERT_TRUE(reduce.scheduler.on_copied(batch, batch.outputs[0].map, 10, reduce.now));
+    ASSERT_EQ(reduce.scheduler.on_batch_failed(batch, failure(Kind::cut), reduce.now).fatal, "");
+  }
+  EXPECT_EQ(reduce.scheduler.metrics().failed_fetches, 63U);
+  EXPECT_LT(reduce.now, start + 3s);
+}
+
 TEST(ShuffleScheduler, AnUnreadableOutputIsReportedFromItsSecondFailureOrElseByCount) {
   const auto first_report = [](const SchedulerOptions& options) {
     Reduce reduce(options, 100, 1);

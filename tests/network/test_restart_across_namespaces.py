@@ -19,7 +19,9 @@ class Namespace:
 
     def __init__(self, stack, parent=None):
         unshare = [*parent.prefix, "unshare", "--net"] if parent else ["unshare", "--net", "--map-root-user"]
-        holder = subprocess.Popen([*unshare, "sh", "-c", "echo; read _"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        holder = subprocess.Popen(
+            [*unshare, "sh", "-c", "echo; read _"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
         if not stack.enter_context(holder).stdout.readline():
             pytest.skip("this user may not create namespaces")
         self.pid = holder.pid
@@ -57,12 +59,18 @@ def test_a_server_is_killed_and_restarted_mid_fetch(tmp_path):
         def serve(number):
             folder = tmp_path / f"node{number}"
             words = ["--bind", addresses[number]]
-            return stack.enter_context(FaroServer(folder, [folder / "disk"], *words, port=PORT, prefix=nodes[number].prefix))
+            return stack.enter_context(
+                FaroServer(folder, [folder / "disk"], *words, port=PORT, prefix=nodes[number].prefix)
+            )
 
         for task, held in enumerate(records):
-            application = tmp_path / f"node{task % 3}/disk/usercache/alice/appcache" / JOB.replace("job", "application")
+            application = (
+                tmp_path / f"node{task % 3}/disk/usercache/alice/appcache" / JOB.replace("job", "application")
+            )
             (folder := application / "output" / attempt(task)).mkdir(parents=True)
-            write_map_output(folder / "file.out", [raw_segment((text(key), text(value)) for key, value in held)])
+            write_map_output(
+                folder / "file.out", [raw_segment((text(key), text(value)) for key, value in held)]
+            )
         servers = [serve(number) for number in range(3)]
         for server in servers:
             server.add_job(JOB, "alice", SECRET)

@@ -33,7 +33,9 @@ def test_a_command_may_stop_reading_whatever_the_size_of_its_input(job, lines):
 
 def test_all_output_counts_after_stdin_is_closed(job):
     job.write("in", MEGABYTES)
-    assert job.run("-mapper", "sh -c 'exec <&-; yes a | head -n 5000000'", "-reducer", "wc -l") == b"5000000\t\n"
+    assert (
+        job.run("-mapper", "sh -c 'exec <&-; yes a | head -n 5000000'", "-reducer", "wc -l") == b"5000000\t\n"
+    )
 
 
 def test_output_of_a_process_that_outlives_the_command_counts(job):
@@ -41,7 +43,8 @@ def test_output_of_a_process_that_outlives_the_command_counts(job):
 
 
 @pytest.mark.parametrize(
-    "words", [["sh -c 'sleep 600 >/dev/null & cat'"], ["sh -c 'sleep 600 & cat'", "-Dstream.joindelay.milli=200"]]
+    "words",
+    [["sh -c 'sleep 600 >/dev/null & cat'"], ["sh -c 'sleep 600 & cat'", "-Dstream.joindelay.milli=200"]],
 )
 def test_a_daemon_does_not_hold_the_task(job, words):
     assert job.run("-mapper", *words) == b"a\t1\nb\t2\n"
@@ -56,7 +59,17 @@ def test_a_line_may_be_larger_than_every_buffer(job):
 def test_a_combiner_runs_beside_the_mapper_on_every_spill(job):
     job.write("in", b"".join(b"%d\t1\n" % (number % 7) for number in range(350000)))
     total = "awk '{ sum[$1] += $2 } END { for (k = 0; k < 7; k++) if (k in sum) print k \"\\t\" sum[k] }'"
-    words = ["-mapper", "cat", "-combiner", total, "-reducer", total, "-numReduceTasks", "2", "-Dio.sort.mb=1"]
+    words = [
+        "-mapper",
+        "cat",
+        "-combiner",
+        total,
+        "-reducer",
+        total,
+        "-numReduceTasks",
+        "2",
+        "-Dio.sort.mb=1",
+    ]
     assert sorted(job.run(*words).splitlines()) == [b"%d\t50000" % key for key in range(7)]
     assert job.counters()["COMBINE_OUTPUT_RECORDS"] > 7
 
@@ -65,7 +78,9 @@ def test_a_combiner_runs_beside_the_mapper_on_every_spill(job):
 def test_bytes_pass_unchanged_and_sort_unsigned(job, locale):
     lines = [b"\0\t\xff\n", b"a\t\xe9\n", b"\xc3\t\0\n", b"\xe9\t\xe2\x82\n", b"\xff\tz\n"]
     job.write("in", b"".join(reversed(lines)))
-    assert job.run("-mapper", "cat", "-reducer", "cat", env={**os.environ, "LC_ALL": locale}) == b"".join(lines)
+    assert job.run("-mapper", "cat", "-reducer", "cat", env={**os.environ, "LC_ALL": locale}) == b"".join(
+        lines
+    )
 
 
 def test_a_bare_carriage_return_ends_a_record(job):
@@ -118,7 +133,10 @@ def test_a_failed_combiner_fails_the_job(job):
 
 
 def test_a_failure_may_be_tolerated(job):
-    assert job.run("-mapper", "sh -c 'cat; exit 3'", "-Dstream.non.zero.exit.is.failure=false") == b"a\t1\nb\t2\n"
+    assert (
+        job.run("-mapper", "sh -c 'cat; exit 3'", "-Dstream.non.zero.exit.is.failure=false")
+        == b"a\t1\nb\t2\n"
+    )
 
 
 def test_a_retry_starts_afresh(job):

@@ -44,7 +44,17 @@ def test_a_command_sees_its_task_under_new_and_old_names(job):
 
 
 def test_cmdenv_keeps_spaces_and_wins_over_settings(job):
-    words = ["-cmdenv", "A=x  y", "-cmdenv", "B=1 C=2", "-cmdenv", "OPTS=-Da=1 -Db=2", "-DB=0", "-cmdenv", "E="]
+    words = [
+        "-cmdenv",
+        "A=x  y",
+        "-cmdenv",
+        "B=1 C=2",
+        "-cmdenv",
+        "OPTS=-Da=1 -Db=2",
+        "-DB=0",
+        "-cmdenv",
+        "E=",
+    ]
     seen = environment_of(job, *words)
     assert [seen[name] for name in ("A", "B", "C", "OPTS", "E")] == ["x  y", "1", "2", "-Da=1 -Db=2", ""]
 
@@ -108,7 +118,7 @@ def pack(path, entries):
 
 @pytest.mark.parametrize("name", ["a.zip", "a.jar", "a.tar", "a.tar.gz", "a.tgz"])
 def test_archives_are_unpacked(job, name):
-    pack(job.folder / name, {"bin/map": b"#!/bin/sh\ncat \"$1\"\n", "données": b"x\n"})
+    pack(job.folder / name, {"bin/map": b'#!/bin/sh\ncat "$1"\n', "données": b"x\n"})
     words = ["-archives", name, "-cacheArchive", f"{name}#other", "-mapper", f"{name}/bin/map other/données"]
     assert job.run(*words, env={**os.environ, "LC_ALL": "C"}) == b"x\t\n"
 

@@ -63,7 +63,10 @@ class Reply:
     pieces: int = 0  # If not 0, it is sent in pieces of this size.
 
     def encoded(self):
-        body = b"".join(part for segment in self.segments for part in (segment.header(), segment.data)) + self.text
+        body = (
+            b"".join(part for segment in self.segments for part in (segment.header(), segment.data))
+            + self.text
+        )
         headers = {"Content-Length": len(body), **self.headers}
         fields = "".join(f"{name}: {value}\r\n" for name, value in headers.items() if value is not None)
         return (f"HTTP/1.1 {self.status}\r\n{fields}\r\n".encode() + body)[: self.cut_at]
@@ -116,7 +119,10 @@ class FaultyServer:
     def serve(self, connection, *_):
         self.connections += 1
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        with contextlib.suppress(OSError), contextlib.ExitStack() as stack:  # The fetcher may hang up at any time.
+        with (
+            contextlib.suppress(OSError),
+            contextlib.ExitStack() as stack,
+        ):  # The fetcher may hang up at any time.
             if self.tls:
                 connection = stack.enter_context(self.tls.wrap_socket(connection, server_side=True))
             reader = stack.enter_context(connection.makefile("rb"))
@@ -153,4 +159,13 @@ def fetch_words(folder, listing, secret=SECRET, partition=0):
     """The options of `faro fetch` and `faro reduce`, whose files it writes into `folder`."""
     (folder / "secret").write_bytes(secret)
     (folder / "maps").write_bytes(listing if isinstance(listing, bytes) else listing.encode())
-    return ["--job", JOB, "--partition", partition, "--secret-file", folder / "secret", "--maps", folder / "maps"]
+    return [
+        "--job",
+        JOB,
+        "--partition",
+        partition,
+        "--secret-file",
+        folder / "secret",
+        "--maps",
+        folder / "maps",
+    ]

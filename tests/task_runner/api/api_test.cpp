@@ -71,6 +71,57 @@ TEST(Writable, APairIsOrderedAndPrintedFieldByField) {
   EXPECT_THROW(parse<Pair>("\5ab"), os::CorruptData);
 }
 
+/// One line, with the bytes after it readable or not.
+struct OneLine final : RecordSource {
+  OneLine(const std::string& line, bool padded) : bytes(serialised(line)), is_padded(padded) {
+    const std::size_t size = bytes.size();
+    if (padded) bytes.append(RecordBatch::padding, '#');
+    record.value = {bytes.data(), size};
+  }
+  std::span<const Record> next() override { return {&record, std::exchange(left, 0)}; }
+  [[nodiscard]] bool pads_values() const override { return is_padded; }
+
+  std::string bytes;
+  bool is_padded;
+  Record record;
+  std::size_t left = 1;
+};
+
+struct JoinedRecords final : RecordSink {
+  void write(const RecordBatch& batch) override {
+    for (const Record& record : batch.records()) bytes.append(record.key).append(record.value);
+  }
+  std::string bytes;
+};
+
+struct IdleTask final : TaskContext {
+  [[nodiscard]] std::optional<std::string> find(std::string_view) const override { return {}; }
+  void increment(std::string_view, std::string_view, std::int64_t) override {}
+  void set_status(std::string_view) override {}
+  void progress() override {}
+};
+
+TEST(Emitter, EveryPieceOfALineIsCopiedExactlyWhetherOrNotTheLineIsPadded) {
+  using Text = std::string_view;
+  const std::string line = "0123456789abcdefghijklmnopqrstuvwxyzABCD";
+  for (const bool padded : {false, true}) {
+    OneLine input(line, padded);
+    JoinedRecords output;
+    IdleTask task;
+    Mapper<Null, Text, Text, Text>::Context context(input, output, task);
+    ASSERT_TRUE(context.next());
+    std::string expected;
+    for (std::size_t start = 0; start <= line.size(); ++start) {
+      for (std::size_t size = 0; start + size <= line.size(); ++size) {
+        context.emit(context.value().substr(start, size), context.value().substr(size));
+        expected += serialised(line.substr(start, size)) + serialised(line.substr(size));
+      }
+    }
+    context.flush();
+    EXPECT_EQ(output.bytes, expected);
+  }
+}
+
 TEST(Configuration, ReadsTypedValuesAndRefusesOthers) {
   conf::Settings settings;
   for (const char* assignment : {"size= +12 ", "ratio=0.5", "on=TRUE", "word=twelve"})

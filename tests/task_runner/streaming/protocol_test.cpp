@@ -89,7 +89,8 @@ TEST(RecordDecoder, KeyOnlyTextKeepsItsTabs) {
 TEST(RecordDecoder, BinaryRecordsMayBeCutAnywhere) {
   expect_in_any_pieces({.protocol = Protocol::raw_bytes}, unhex("00000001 0a 00000000"),
                        {{unhex("00000001 0a"), unhex("00000000")}});
-  expect_in_any_pieces({.protocol = Protocol::typed_bytes}, unhex("09 0105 09 ff ff 07 00000001 61  0201 0200"),
+  expect_in_any_pieces({.protocol = Protocol::typed_bytes},
+                       unhex("09 0105 09 ff ff 07 00000001 61  0201 0200"),
                        {{unhex("00000006 09010509ffff"), unhex("00000006 070000000161")},
                         {unhex("00000002 0201"), unhex("00000002 0200")}});
 }
@@ -112,7 +113,8 @@ TEST(RecordDecoder, ReadsBackLinesOfAnyLength) {
     pairs.emplace_back(text(std::to_string(i)), text(std::string(size, '\xff')));
     bytes += encoded({}, decoded_types(Protocol::text), {pairs.back().first, pairs.back().second});
   }
-  for (const std::size_t size : {61U, 4096U, 1U << 30}) EXPECT_TRUE(decoded({}, bytes, size) == pairs) << size;
+  for (const std::size_t size : {61U, 4096U, 1U << 30})
+    EXPECT_TRUE(decoded({}, bytes, size) == pairs) << size;
 }
 
 TEST(RecordEncoder, WritesAnOffsetAndALineInEachProtocol) {
@@ -154,10 +156,12 @@ TEST(GroupedRecords, AGroupKeepsItsFirstKeyAcrossBatches) {
 
 TEST(JavaNumbers, TakeWhatJavaTakes) {
   EXPECT_EQ(parse_java_long("+7"), 7);
-  for (const auto* bad : {"", " 7", "+-7", "0x7", "7.0"}) EXPECT_EQ(parse_java_long(bad), std::nullopt) << bad;
+  for (const auto* bad : {"", " 7", "+-7", "0x7", "7.0"})
+    EXPECT_EQ(parse_java_long(bad), std::nullopt) << bad;
   EXPECT_EQ(parse_java_double(" -.5e1f "), -5.0);
   EXPECT_EQ(parse_java_double("1e999"), parse_java_double("+Infinity"));
-  for (const auto* bad : {"", "-", "inf", "nan", "1,5"}) EXPECT_EQ(parse_java_double(bad), std::nullopt) << bad;
+  for (const auto* bad : {"", "-", "inf", "nan", "1,5"})
+    EXPECT_EQ(parse_java_double(bad), std::nullopt) << bad;
 }
 
 }  // namespace

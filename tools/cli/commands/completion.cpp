@@ -86,11 +86,12 @@ int print_completion(const Invocation& invocation) {
 }  // namespace
 
 Command completion_command() {
-  return {.name = "completion",
-          .summary = "Print a script that completes commands, options, jobs and settings.",
-          .details = "The package installs it. Otherwise, put this in ~/.bashrc:\n  source <(faro completion)",
-          .parameters = {{.name = "SHELL", .help = "The shell that it is for.", .choices = {"bash"}}},
-          .run = print_completion};
+  return {
+      .name = "completion",
+      .summary = "Print a script that completes commands, options, jobs and settings.",
+      .details = "The package installs it. Otherwise, put this in ~/.bashrc:\n  source <(faro completion)",
+      .parameters = {{.name = "SHELL", .help = "The shell that it is for.", .choices = {"bash"}}},
+      .run = print_completion};
 }
 
 }  // namespace faro::cli

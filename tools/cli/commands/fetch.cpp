@@ -11,7 +11,8 @@
 namespace faro::cli {
 namespace {
 
-task_runner::SortSpec sort_spec(const conf::Settings& settings, PrintFormat format, const std::string& spill_key) {
+task_runner::SortSpec sort_spec(const conf::Settings& settings, PrintFormat format,
+                                const std::string& spill_key) {
   const index_format::RecordTypes types = printed_types(settings, format);
   return {.types = types,
           .order = index_format::key_order_from(settings, index_format::sort_comparator_key, *types.key),
@@ -44,23 +45,24 @@ int fetch(Invocation& invocation) {
   }
   printer.flush();
   if (invocation.has("--counters")) report_counters(invocation, task.status().snapshot().counters);
-  fmt::print(stderr, "map outputs: {}, bytes: {}, records: {}, failed fetches: {}\n", metrics.successful_fetches,
-             metrics.bytes, count, metrics.failed_fetches);
+  fmt::print(stderr, "map outputs: {}, bytes: {}, records: {}, failed fetches: {}\n",
+             metrics.successful_fetches, metrics.bytes, count, metrics.failed_fetches);
   return 0;
 }
 
 }  // namespace
 
 Command fetch_command() {
-  Command command{
-      .name = "fetch",
-      .summary = "Fetch and merge one partition from any shuffle servers, and print its records.",
-      .details =
-          "It prints what that partition's reducer would be fed, and nothing unless every output has come whole. "
-          "A map output does not say how it was written: give the job's settings for the key and value classes, "
-          "the comparator and the codec, with -D or with --conf job.xml.",
-      .parameters = partition_parameters(),
-      .run = fetch};
+  Command command{.name = "fetch",
+                  .summary = "Fetch and merge one partition from any shuffle servers, and print its records.",
+                  .details =
+                      "It prints what that partition's reducer would be fed, and nothing unless every output "
+                      "has come whole. "
+                      "A map output does not say how it was written: give the job's settings for the key and "
+                      "value classes, "
+                      "the comparator and the codec, with -D or with --conf job.xml.",
+                  .parameters = partition_parameters(),
+                  .run = fetch};
   command.parameters.push_back(format_parameter());
   command.parameters.push_back(counters_parameter());
   return command;

@@ -39,7 +39,8 @@ int run_hadoop(Invocation& invocation) {
   const std::span<const std::string> words = invocation.words;
   const std::string verb = words.empty() ? "" : words.front();
   if (verb == "version") {
-    fmt::print("Hadoop {}\nThis is faro {}, which takes Hadoop Streaming's commands.\n", hadoop_version, FARO_VERSION);
+    fmt::print("Hadoop {}\nThis is faro {}, which takes Hadoop Streaming's commands.\n", hadoop_version,
+               FARO_VERSION);
     return 0;
   }
   if (verb == "fs" || verb == "dfs") return run_hadoop_fs(words.subspan(1), make_hdfs_root());
@@ -55,17 +56,21 @@ int run_hadoop(Invocation& invocation) {
 }  // namespace
 
 Command hadoop_command() {
-  return {.name = "hadoop",
-          .summary = "Stand in for the hadoop program, for mrjob and scripts. Also installed as faro-hadoop.",
-          .details = "It has Hadoop's log lines and exit codes. Settings go after the jar.\n"
-                     "Paths are local, and hdfs:/// is the folder $FARO_HDFS_ROOT, by default ~/.local/share/faro/hdfs.\n"
-                     "For example:\n"
-                     "  faro-hadoop fs -put words.txt hdfs:///\n"
-                     "  faro-hadoop jar hadoop-streaming.jar -input hdfs:///words.txt -output hdfs:///out -mapper cat",
-          .parameters = {{.name = "VERB", .help = "What to do.", .required = true, .choices = {"version", "jar", "fs"}},
-                         {.name = "WORD", .help = "Its arguments, as Hadoop takes them.", .repeatable = true}},
-          .parses_own_words = true,
-          .run = run_hadoop};
+  return {
+      .name = "hadoop",
+      .summary = "Stand in for the hadoop program, for mrjob and scripts. Also installed as faro-hadoop.",
+      .details =
+          "It has Hadoop's log lines and exit codes. Settings go after the jar.\n"
+          "Paths are local, and hdfs:/// is the folder $FARO_HDFS_ROOT, by default "
+          "~/.local/share/faro/hdfs.\n"
+          "For example:\n"
+          "  faro-hadoop fs -put words.txt hdfs:///\n"
+          "  faro-hadoop jar hadoop-streaming.jar -input hdfs:///words.txt -output hdfs:///out -mapper cat",
+      .parameters =
+          {{.name = "VERB", .help = "What to do.", .required = true, .choices = {"version", "jar", "fs"}},
+           {.name = "WORD", .help = "Its arguments, as Hadoop takes them.", .repeatable = true}},
+      .parses_own_words = true,
+      .run = run_hadoop};
 }
 
 }  // namespace faro::cli

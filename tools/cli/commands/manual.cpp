@@ -105,7 +105,8 @@ int print_manual(const Invocation& invocation) {
 Command manual_command() {
   return {.name = "manual",
           .summary = "Print the man page, or the tables of docs/settings.md.",
-          .parameters = {{.name = "PAGE", .help = "What to print.", .required = true, .choices = {"man", "settings"}}},
+          .parameters =
+              {{.name = "PAGE", .help = "What to print.", .required = true, .choices = {"man", "settings"}}},
           .hidden = true,
           .run = print_manual};
 }

@@ -140,7 +140,9 @@ LockedFolder::~LockedFolder() {
   if (!lock_) return;
   clear();
   keep();
-  ::rmdir(path_.c_str());
+  if (::rmdir(path_.c_str()) == 0) return;
+  // What could not be removed gets its lock file back, so that a later sweep tries again.
+  const Descriptor mark(::open(lock_path(path_).c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600));
 }
 
 bool LockedFolder::is_empty() const {

@@ -97,8 +97,9 @@ Task<RequestReader::Progress> Channel::read_request(RequestReader& reader) {
 
 std::size_t Channel::write(std::string_view bytes, bool more) {
   if (!tls_) {
+    const int flags = MSG_NOSIGNAL | (more ? MSG_MORE : 0);
     const ssize_t sent =
-        ::send(socket_.native_handle(), bytes.data(), bytes.size(), MSG_NOSIGNAL | (more ? MSG_MORE : 0));
+        os::uninterrupted([&] { return ::send(socket_.native_handle(), bytes.data(), bytes.size(), flags); });
     if (sent < 0 && errno != EAGAIN) throw ClientLost();
     is_blocked_ = sent < std::ssize(bytes);
     return std::max<ssize_t>(sent, 0);
@@ -125,7 +126,8 @@ std::size_t Channel::write(std::string_view bytes, bool more) {
 std::optional<std::size_t> Channel::send_file(const os::File& file, std::uint64_t offset,
                                               std::size_t length) {
   auto position = static_cast<off_t>(offset);
-  const ssize_t sent = ::sendfile(socket_.native_handle(), file.descriptor(), &position, length);
+  const ssize_t sent = os::uninterrupted(
+      [&] { return ::sendfile(socket_.native_handle(), file.descriptor(), &position, length); });
   if (sent == 0)
     throw os::CorruptData(file.name(), offset, "the file ends inside a segment that is being sent");
   if (sent < 0 && (errno == EINVAL || errno == ENOSYS)) return std::nullopt;

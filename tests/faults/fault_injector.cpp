@@ -1,5 +1,5 @@
 // Loaded with LD_PRELOAD, this counts the file and socket calls of all of a job's processes, and spoils one.
-// test_every_fault.py lays out the plan, in the file that FARO_FAULT_PLAN names.
+// support/spoiled_jobs.py lays out the plan, in the file that FARO_FAULT_PLAN names.
 
 #include <dlfcn.h>
 #include <fcntl.h>

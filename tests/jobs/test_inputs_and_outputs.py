@@ -40,12 +40,19 @@ def test_compressed_output_has_its_codecs_suffix(codec, suffix, module, tmp_path
 
 
 @pytest.mark.parametrize(
-    "key", ["mapreduce.job.inputformat.class", "mapreduce.job.outputformat.class", f"{COMPRESS}.codec"]
+    "key",
+    [
+        *(
+            f"mapreduce.job.{part}.class"
+            for part in ("inputformat", "outputformat", "map", "combine", "reduce")
+        ),
+        f"{COMPRESS}.codec",
+    ],
 )
 def test_a_class_that_faro_has_no_twin_for_is_refused_by_name(key, tmp_path):
     (tmp_path / "in").write_bytes(TEXT)
     settings = defines({COMPRESS: "true", key: "com.example.Lzo"})
-    assert "com.example.Lzo" in faro("run", "sort", "in", "out", *settings, cwd=tmp_path, status=2).stderr
+    assert "com.example.Lzo" in faro("run", "identity", "in", "out", *settings, cwd=tmp_path, status=2).stderr
 
 
 def test_twenty_thousand_paths_are_combined_into_few_maps(tmp_path):

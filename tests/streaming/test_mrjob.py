@@ -28,6 +28,10 @@ def records(result):
     return sorted(line.removesuffix(b"\t") for line in result.stdout.splitlines())
 
 
+def rounded(lines):
+    return [re.sub(rb"\d+\.\d+", lambda number: b"%.6f" % float(number[0]), line) for line in lines]
+
+
 @pytest.mark.parametrize(
     "example",
     [
@@ -50,13 +54,14 @@ def test_a_step_may_be_a_shell_command():
 
 
 def test_a_mapper_of_whole_files_and_its_counters_match_inline():
-    documents = {"a-pets.txt": TEXT, "a-not_pets.txt": TEXT, "b-not_pets.txt": "the rug ran\n"}
+    documents = {"a-pets.txt": TEXT, "a-pets.md": TEXT, "b-not_pets.txt": "the rug ran\n"}
     for name, content in documents.items():
         Path(name).write_text(content)
     words = ["--min-df", "1", "--max-ngram-size", "1", "--no-test-set", *documents]
     inline = mrjob("mr_text_classifier", "-r", "inline", *words)
     ours = mrjob("mr_text_classifier", *ON_FARO, *words)
-    assert records(ours) == records(inline)
+    # The last digits of a sum depend on the order of its terms.
+    assert rounded(records(ours)) == rounded(records(inline))
     counters = re.findall(r"(?m)^\t\t.*=\d+$", inline.stderr)
     assert counters
     assert set(counters) <= set(ours.stderr.splitlines())

@@ -59,7 +59,7 @@ def compiled(source, jar_folder):
 
 
 def java_command(main, *words, jar_set="client", version=None, flags=QUICK_START, class_path=()):
-    """`main` is a class of Hadoop's, the name of a driver in support/java/<jar_set>, or a .java file's Path."""
+    """`main` is a class of Hadoop's, a driver's name in support/java/<jar_set>, or a .java file's Path."""
     folder = jars(jar_set, version)
     entries = [*class_path, folder / "*"]
     source = main if isinstance(main, Path) else DRIVERS / jar_set / f"{main}.java"
@@ -77,7 +77,7 @@ def java_command(main, *words, jar_set="client", version=None, flags=QUICK_START
 
 
 def java(main, *words, status=0, timeout=600, cwd=None, env=None, stdin=b"", **choices):
-    """Runs java_command(), checks its exit status, and returns the result: stdout as bytes, stderr as text."""
+    """Runs java_command(), checks its status, and returns the result: stdout as bytes, stderr as text."""
     command = java_command(main, *words, **choices)
     result = subprocess.run(
         command, input=stdin, capture_output=True, timeout=timeout, cwd=cwd, env=env, check=False

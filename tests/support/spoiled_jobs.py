@@ -83,6 +83,7 @@ def each_call(job, fault, step):
     for chosen in itertools.count(step=step):
         process, call = job.run(fault, chosen)
         print(f"call {chosen}, {call}, gave status {process.returncode}")
+        assert len(os.listdir(job.scratch)) < 10, "later jobs do not clear what earlier ones left"
         if not call:
             assert (chosen > 100, process.returncode) == (True, 0), process.stderr
             assert job.leftovers() == [job.output]

@@ -1,4 +1,4 @@
-"""NativeCollector against Hadoop's own buffer, in the local runner. One JVM runs every job, so none kills it."""
+"""NativeCollector against Hadoop's own buffer, in the local runner. One JVM must survive every job."""
 
 import subprocess
 from pathlib import Path

@@ -1,7 +1,6 @@
 #include "fetcher/connection.hpp"
 
 #include <fmt/core.h>
-#include <netdb.h>
 #include <netinet/tcp.h>
 #include <openssl/err.h>
 #include <openssl/ssl.h>

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <netdb.h>
+
 #include <memory>
 #include <span>
 #include <stop_token>
@@ -8,8 +10,6 @@
 #include "fetcher/fetch_options.hpp"
 #include "fetcher/server_address.hpp"
 #include "os/descriptor.hpp"
-
-struct addrinfo;
 
 namespace faro::fetcher {
 

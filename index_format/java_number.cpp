@@ -36,7 +36,7 @@ struct Decimal {
 };
 
 template <class Integer>
-Integer power(Integer base, int exponent) {
+Integer power(const Integer& base, int exponent) {
   Integer result = 1;
   for (; exponent > 0; --exponent) result *= base;
   return result;

@@ -125,6 +125,7 @@ const WritableType& type_or_opaque(std::string_view name) {
 
 const WritableType& type_from(const conf::Settings& settings, std::string_view key,
                               const WritableType& fallback) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): every type is a static object.
   if (!settings.is_set(key)) return fallback;
   if (const WritableType* type = find_type(settings.text(key))) return *type;
   std::string known;

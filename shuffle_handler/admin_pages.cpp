@@ -35,6 +35,7 @@ std::vector<ClientMetric> by_status(const Metrics& metrics) {
 template <class Reading>
 std::vector<ClientMetric> by_disk(const ServerState& server, Reading reading) {
   std::vector<ClientMetric> samples;
+  samples.reserve(server.disks.size());
   for (const Disk& disk : server.disks)
     samples.push_back(sample(std::invoke(reading, disk), {{"dir", os::printable(disk.root())}}));
   return samples;

@@ -11,13 +11,13 @@ namespace faro::shuffle_handler {
 /// SIGPIPE harmless without changing how the rest of the process handles it.
 template <class Function>
 std::jthread start_thread(const char* name, Function function) {
-  return std::jthread([name, function = std::move(function)](std::stop_token stop) {
+  return std::jthread([name, function = std::move(function)](const std::stop_token& stop) {
     sigset_t signals;
     sigfillset(&signals);
     for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&signals, fault);
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
     pthread_setname_np(pthread_self(), name);
-    function(std::move(stop));
+    function(stop);
   });
 }
 

@@ -134,7 +134,7 @@ Html spills(const JobResult& job) {
           row({count_text(tasks, is_map ? "map" : "reduce"), std::to_string(total), std::to_string(most)});
   }
   if (rows.empty() || job.outline.reduces == 0) return {};
-  const Html table = tag("table", row({"Tasks", "Spills", "Most in one task"}, "th") + rows);
+  Html table = tag("table", row({"Tasks", "Spills", "Most in one task"}, "th") + rows);
   if (!maps_spilled_again) return table;
   return table + tag("p",
                      "A map that spills more than once writes its records twice. More memory or smaller "

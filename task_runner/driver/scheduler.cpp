@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -230,7 +231,20 @@ void Scheduler::count_failure(std::size_t index, Clock::time_point now) {
 
 void Scheduler::count_done(Kind& kind, Clock::time_point now) {
   ++kind.done;
-  if (kind.type == TaskType::map) maps_finished_at_ = now;
+  if (kind.type != TaskType::map) return;
+  maps_finished_at_ = now;
+  if (maps_.waiting.empty()) put_large_reduces_first();
+}
+
+void Scheduler::put_large_reduces_first() {
+  double mean = 1;
+  for (const Task& task : reduces_.tasks)
+    mean += static_cast<double>(task.bytes) / static_cast<double>(reduces_.tasks.size());
+  // Those of about one size stay in order, so that the map outputs are read from start to end.
+  std::ranges::stable_sort(reduces_.waiting, std::greater(), [&](std::uint32_t number) {
+    const Task& task = reduces_.tasks[number];
+    return std::pair(task.launched > 0, std::lround(static_cast<double>(task.bytes) / mean));
+  });
 }
 
 }  // namespace faro::task_runner

@@ -110,6 +110,8 @@ class Scheduler {
   void kill_others(const AttemptRecord& attempt, const std::string& reason, Clock::time_point now);
   void count_failure(std::size_t index, Clock::time_point now);
   void count_done(Kind& kind, Clock::time_point now);
+  /// A large reduce that started last would run on alone.
+  void put_large_reduces_first();
 
   shuffle_protocol::JobId job_;
   SchedulerOptions options_;

@@ -41,7 +41,7 @@ SortBuffer::SortBuffer(std::span<char> memory, std::size_t max_size, const index
               .form = order.form()},
       start_(memory.data()),
       free_(start_),
-      end_(reinterpret_cast<SortEntry*>(start_) + memory.size() / sizeof(SortEntry)),
+      end_(reinterpret_cast<SortEntry*>(start_ + memory.size() - memory.size() % sizeof(SortEntry))),
       entries_(end_) {}
 
 std::size_t SortBuffer::add(std::span<const Record> records, const std::int32_t* partitions) {

@@ -40,7 +40,9 @@ class GroupCutter {
     } else if (old_api_) {
       records = cut_by_first(records);
     } else {
-      cut_by_previous(records, [this](auto left, auto right) { return order_.compare(left, right) == 0; });
+      cut_by_previous(records, [this](std::string_view left, std::string_view right) {
+        return order_.compare(left, right) == 0;
+      });
     }
     if (records.back().key.data() != carried_key_.data()) {
       next_key_.assign(records.back().key);

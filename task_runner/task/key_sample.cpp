@@ -11,6 +11,7 @@ constexpr std::size_t max_places = 2048;
 constexpr std::size_t keys_per_range = 768;
 constexpr std::size_t max_keys = 200'000;
 constexpr std::size_t max_bytes = std::size_t{32} << 20;
+constexpr std::size_t bytes_beside_a_key = 32;
 /// Any Text can bound a range, so a longer one is cut.
 constexpr std::size_t max_text_size = 2048;
 
@@ -65,7 +66,7 @@ class Probe final : public RecordSource, public RecordSink {
       } else {
         key = record.key;
       }
-      left_.bytes -= std::min(left_.bytes, key.size() + sizeof key);
+      left_.bytes -= std::min(left_.bytes, key.size() + bytes_beside_a_key);
     }
   }
 

@@ -53,7 +53,7 @@ inline std::int32_t partition_of(Partitioner& partitioner, std::string_view key)
 
 /// Whether `action` throws a `Kind` whose message holds `words`.
 template <class Kind = os::CorruptData, class Action>
-testing::AssertionResult fails_with(std::string_view words, Action action) {
+testing::AssertionResult fails_with(std::string_view words, const Action& action) {
   try {
     action();
   } catch (const Kind& error) {

@@ -39,7 +39,7 @@ int dispatch_subcommand(const Command& command, const std::string& path, Words w
     fmt::print(stderr, "{}", help_text(command, path));
     return 2;
   }
-  const auto name = *word;
+  const std::string name = std::move(*word);
   words.erase(word);
   if (name == "--version") {
     fmt::print("faro {}\n", FARO_VERSION);

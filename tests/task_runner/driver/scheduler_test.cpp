@@ -62,6 +62,16 @@ TEST(Scheduler, ReducesWaitForSlowStart) {
   EXPECT_EQ(orders(scheduler), "commit m1.0, start r0.0");
 }
 
+TEST(Scheduler, ReducesWithFarMoreInputStartFirst) {
+  Scheduler scheduler = job(1, 5, 5);
+  orders(scheduler);
+  std::size_t reduce = 0;
+  for (const std::uint64_t bytes : {200, 210, 300, 220, 600})
+    scheduler.add_input(TaskType::reduce, reduce++, bytes);
+  scheduler.on_succeeded(0, start);
+  EXPECT_EQ(orders(scheduler), "commit m0.0, start r4.0, start r0.0, start r1.0, start r2.0, start r3.0");
+}
+
 TEST(Scheduler, RunningLimitLeavesSlotsIdle) {
   Scheduler scheduler = job(3, 0, 3, {.map = {.most_running = 1}});
   EXPECT_EQ(orders(scheduler), "start m0.0");

@@ -195,7 +195,9 @@ class Simulation {
   }
 
   void merge() {
-    if (merge_ || !(merge_ = budget_.take_merge())) return;
+    if (merge_) return;
+    merge_ = budget_.take_merge();
+    if (!merge_) return;
     ++result_.merges;
     after(below(500), [this] {
       if (merge_->output) {

@@ -72,6 +72,7 @@ void print_command(const Command& command, const std::string& path, const std::v
 
 int print_completion(const Invocation& invocation) {
   std::vector<std::string> jobs;
+  jobs.reserve(invocation.jobs.size());
   for (const auto& job : invocation.jobs) jobs.push_back(job.name);
   std::vector<std::string> settings;
   for (const auto& section : conf::table()) {

@@ -76,7 +76,7 @@ class Collector::State {
       if (spilling_.valid()) {
         await_spill();
       } else if (main_.empty()) {
-        spills_.add(rest.front(), static_cast<std::size_t>(*partitions++));
+        spill_alone(rest.front(), *partitions++);
         rest = rest.subspan(1);
       } else {
         publish_counters();
@@ -129,6 +129,13 @@ class Collector::State {
     }
   }
 
+  void spill_alone(const Record& record, std::int32_t partition) {
+    // Of a record that is larger than its whole buffer, Hadoop counts the two lengths too.
+    const std::size_t size = record.key.size() + record.value.size();
+    if (size > parts_.options.buffer_size) bytes_ += index_format::framed_size(record) - size;
+    spills_.add(record, static_cast<std::size_t>(partition));
+  }
+
   void await_spill() {
     spilling_.get();
     main_.take_from(spare_);
@@ -144,7 +151,7 @@ class Collector::State {
       if (main_.empty()) {
         RecordBatch single;
         single.add(rest.front());
-        spills_.add(rest.front(), static_cast<std::size_t>(checked_partitions(single)[0]));
+        spill_alone(rest.front(), checked_partitions(single)[0]);
         rest = rest.subspan(1);
       } else {
         spill_folded();

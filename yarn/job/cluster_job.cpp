@@ -75,7 +75,7 @@ class ClusterChain {
       watch_job(client_.host(), interrupts_, observer_, result);
     } catch (const std::exception& error) {
       if (!has_started_) throw;
-      if (result.outcome != JobResult::Outcome::succeeded) {
+      if (result.outcome != JobResult::Outcome::succeeded && result.error.empty()) {
         task_runner::record_failure(error, result);
       } else {
         result.warnings.push_back(fmt::format("cannot get the job's counters: {}", error.what()));

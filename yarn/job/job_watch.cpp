@@ -58,9 +58,9 @@ class JobWatch {
                                             .reduce = whole_percents_in(answer)};
     while (answer.has_more()) take_event(answer);
     const bool is_running = state == "PREP" || state == "RUNNING";
-    // Hadoop shows a job that has failed as complete.
-    if ((is_running || state == "SUCCEEDED") && std::exchange(progress_, progress) != progress)
-      observer_.on_progress(progress);
+    // Hadoop shows a job that is failing as complete.
+    const bool is_true = state == "SUCCEEDED" || (is_running && progress.reduce < 1);
+    if (is_true && std::exchange(progress_, progress) != progress) observer_.on_progress(progress);
     if (!is_running) conclude(state, diagnostics);
     return is_running;
   }

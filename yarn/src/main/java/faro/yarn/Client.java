@@ -10,6 +10,7 @@ import java.io.IOException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.TIPStatus;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.CounterGroup;
 import org.apache.hadoop.mapreduce.Counters;
@@ -109,7 +110,7 @@ public final class Client {
     long start = job.getStartTime();
     for (TaskType type : new TaskType[] {TaskType.MAP, TaskType.REDUCE}) {
       for (TaskReport task : job.getTaskReports(type)) {
-        if (task.getSuccessfulTaskAttemptId() == null) continue;
+        if (task.getCurrentStatus() != TIPStatus.COMPLETE) continue;
         answer.add(task.getSuccessfulTaskAttemptId(), task.getStartTime() - start, task.getFinishTime() - start);
         addCounters(task.getTaskCounters(), answer);
       }

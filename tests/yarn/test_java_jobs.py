@@ -96,10 +96,8 @@ def test_secondary_sort_falls_back_for_its_own_key_class(cluster, tmp_path):
         job.counter(name) for name in ("FALLBACK_MAPS", "FALLBACK_REDUCES", "NATIVE_MAPS", "NATIVE_REDUCES")
     ]
     assert counted == [1, 1, 0, 0]
-    assert (
-        job.task_logs().count("no twin of the key class org.apache.hadoop.examples.SecondarySort$IntPair")
-        == 2
-    )
+    reasons = [line for line in job.task_logs().splitlines() if "Falling back" in line]
+    assert len(reasons) == 2 and all("SecondarySort$IntPair" in line for line in reasons)
 
 
 def test_hadoops_streaming_keeps_its_key_fields_and_combines_on_both_sides(cluster, words):

@@ -117,6 +117,8 @@ Task<Connection::LastWords> Connection::converse() {
     if (last) co_return std::move(*last);
     is_idle_ = true;
     set_deadline(since_ + server_.options.timeouts.keep_alive);
+    // A read now would find nothing. After the other replies that are due, the next request has often come.
+    co_await asio::post(loop_.executor(), asio::use_awaitable_t<Executor>{});
   }
 }
 

@@ -19,6 +19,7 @@ KB = 1024
 MIB = 2**20 / 1e6
 CONNECTIONS = 32
 STALLED = 1000
+TURN_SECONDS = 1  # Short, so that a shared machine's drift falls on all servers alike.
 Client = Callable[[Site, Server, int], tuple[float, float]]  # Gives replies a second, and p99 in ms.
 
 
@@ -60,14 +61,23 @@ def digest(site: Site, server: Server) -> str:
         return hashlib.sha256(connection.read_reply().body).hexdigest()[:16]
 
 
+def wait_until_idle(server: Server) -> None:
+    """A JVM goes on compiling and logging after its turn, on the core that the next server needs."""
+    for _ in range(50):
+        before = cpu_seconds(server.pid)
+        time.sleep(0.2)
+        if cpu_seconds(server.pid) == before:
+            return
+
+
 def throughput(site: Site, server: Server, client: Client) -> Sample:
-    seconds = 1 if site.workspace.quick else 3
     before = cpu_seconds(server.pid)
-    rate, p99 = client(site, server, seconds)
+    rate, p99 = client(site, server, TURN_SECONDS)
     extras = {
         "p99 ms": p99,
-        "server CPU µs a reply": (cpu_seconds(server.pid) - before) / (rate * seconds) * 1e6,
+        "server CPU µs a reply": (cpu_seconds(server.pid) - before) / (rate * TURN_SECONDS) * 1e6,
     }
+    wait_until_idle(server)
     return Sample(rate, memory_mb=memory_mb(server.pid), digest=digest(site, server), extras=extras)
 
 

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::chrono::seconds linger_time{1};
 
-void set_cork(int socket, int is_on) { ::setsockopt(socket, IPPROTO_TCP, TCP_CORK, &is_on, sizeof is_on); }
-
 bool means_client_lost(int error) {
   return error == EPIPE || error == ECONNRESET || error == ETIMEDOUT || error == ENOTCONN ||
          error == EHOSTUNREACH || error == ENETUNREACH;
@@ -106,7 +104,7 @@ std::size_t Channel::write(std::string_view bytes, bool more) {
   }
   // OpenSSL writes each record by itself, and a packet costs more than encrypting it does.
   const bool is_corked = bytes.size() > SSL3_RT_MAX_PLAIN_LENGTH;
-  if (is_corked) set_cork(socket_.native_handle(), 1);
+  if (is_corked) set_cork(true);
   std::size_t taken = 0;
   while (taken < bytes.size() && !is_blocked_) {
     const std::string_view record = bytes.substr(taken, SSL3_RT_MAX_PLAIN_LENGTH);
@@ -119,7 +117,7 @@ std::size_t Channel::write(std::string_view bytes, bool more) {
     }
     taken += record.size();
   }
-  if (is_corked) set_cork(socket_.native_handle(), 0);
+  if (is_corked) set_cork(false);
   return taken;
 }
 
@@ -135,6 +133,11 @@ std::optional<std::size_t> Channel::send_file(const os::File& file, std::uint64_
   if (sent < 0 && errno != EAGAIN) throw os::IoError("send", file.name(), errno);
   is_blocked_ = std::cmp_less(sent, length);
   return std::max<ssize_t>(sent, 0);
+}
+
+void Channel::set_cork(bool is_on) {
+  const int value = is_on ? 1 : 0;
+  ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_CORK, &value, sizeof value);
 }
 
 Task<> Channel::writable() {

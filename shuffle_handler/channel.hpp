@@ -41,6 +41,8 @@ class Channel : public Watched {
   std::size_t write(std::string_view bytes, bool more = false);
   /// The same, from a file, on a plain connection. Empty if the file's system has no sendfile().
   std::optional<std::size_t> send_file(const os::File& file, std::uint64_t offset, std::size_t length);
+  /// While it is on, only full packets leave.
+  void set_cork(bool is_on);
   /// The last write filled the socket.
   [[nodiscard]] bool is_blocked() const { return is_blocked_; }
   Task<> writable();

@@ -10,6 +10,8 @@ namespace {
 using Action = ReplyCursor::Step::Action;
 
 constexpr std::uint64_t page_size = 4096;
+/// From here on, sending only full packets saves more than the two calls that arrange it.
+constexpr std::uint64_t min_corked_body = std::uint64_t{256} << 10;
 /// A file is read on the strength of a look at it, so the two must lie close together even on a busy loop.
 constexpr std::chrono::milliseconds max_age_of_look{1};
 
@@ -38,6 +40,8 @@ Task<> ReplySender::send(bool keep_alive) {
                               keep_alive ? std::optional(options.timeouts.keep_alive) : std::nullopt));
 
   ReplyCursor cursor(plan_, options.transfer.use_sendfile && !options.tls);
+  const bool is_corked = !options.tls && plan_.body_size >= min_corked_body;
+  if (is_corked) channel_.set_cork(true);
   if (has_waited) cursor.paused();
   for (;;) {
     const std::optional<ReplyCursor::Step> need = write_some(cursor);
@@ -55,6 +59,7 @@ Task<> ReplySender::send(bool keep_alive) {
     if (cursor.done()) break;
     cursor.paused();
   }
+  if (is_corked) channel_.set_cork(false);
   if (options.transfer.manage_os_cache) drop_pages();
 }
 

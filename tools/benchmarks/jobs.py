@@ -50,7 +50,9 @@ class Job:
     # The tab-separated field, from 1, whose order the outputs must share. 0 for no order.
     ordered_field: int = 1
 
-    def contender(self, name: str, settings: str, command: Sequence[object]) -> Contender:
+    def contender(
+        self, name: str, settings: str, command: Sequence[object], checked: bool = True
+    ) -> Contender:
         folder = self.workspace.scratch / "job"
         digest = self.workspace.program("bench_digest")
         size = sum(path.stat().st_size for path in self.input.iterdir())
@@ -75,7 +77,7 @@ class Job:
                 usage.seconds,
                 usage.user_seconds,
                 usage.memory_mb,
-                output_of(digest, self.ordered_field, *parts).strip(),
+                output_of(digest, self.ordered_field, *parts).strip() if checked else None,
                 {"CPU s/GB": cpu / size * 1e9} if size > 1e8 else {},
             )
 
@@ -109,6 +111,12 @@ class Job:
         files = [f"in/{path.name}" for path in sorted(self.input.iterdir())]
         version = output_of("sort", "--version").splitlines()[0].split()[-1]
         return self.contender("GNU sort", f"{version}, `LC_ALL=C`, {quoted(command)}", [*command, *files])
+
+    def plain_copy(self) -> Contender:
+        """The limit of any shuffle through files: it writes each byte twice, and computes nothing."""
+        twice = "dd if=in/$0 of=tmp/$0 bs=256K && dd if=tmp/$0 of=out/$0 bs=256K"
+        script = f"mkdir out && ls in | xargs -n1 -P{len(self.workspace.cores)} sh -c '{twice}' && rm tmp/*"
+        return self.contender("plain copy", f"`{script}`", ["sh", "-c", script], checked=False)
 
     def duckdb(self, columns: Sequence[str], query: str) -> Contender:
         """`query` reads the table `input`, whose columns are all text."""

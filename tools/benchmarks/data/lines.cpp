@@ -106,10 +106,13 @@ void append_url_line(Pieces& pieces, std::string& out) {
   pieces.append_line(out, url.append(pieces.word(6, 5)));
 }
 
-void append_field_line(Pieces& pieces, std::string& out) {
+/// No number occurs twice. Streaming prints a group's first key for all of its records, and which of equal
+/// keys comes first is open, so outputs could not be compared.
+void append_field_line(Pieces& pieces, std::uint64_t seed, std::string& out) {
+  auto number = static_cast<std::uint32_t>((pieces.row() + seed) * 0x9e3779b1);
+  number = (number ^ number >> 15) * 0x85ebca6b;
   const std::string word = pieces.word(6, 5);
-  const auto number = static_cast<std::int64_t>(pieces.number() % 20'000'000) - 10'000'000;
-  pieces.append_line(out, word + '\t' + std::to_string(number));
+  pieces.append_line(out, word + '\t' + std::to_string(static_cast<std::int32_t>(number ^ number >> 13)));
 }
 
 template <class Draw>
@@ -125,7 +128,7 @@ LineMaker line_maker(std::string_view kind, std::uint64_t seed, std::uint64_t to
   if (kind == "sort") return [=](std::string& out) mutable { pieces.append_line(out, pieces.key()); };
   if (kind == "sorted" || kind == "reversed") return ordered(pieces, total_bytes, kind == "sorted");
   if (kind == "prefixes") return [=](std::string& out) mutable { append_url_line(pieces, out); };
-  if (kind == "fields") return [=](std::string& out) mutable { append_field_line(pieces, out); };
+  if (kind == "fields") return [=](std::string& out) mutable { append_field_line(pieces, seed, out); };
   if (kind == "short") return [=](std::string& out) mutable { out.append(pieces.word(1, 8)) += '\n'; };
   if (kind == "distinct") {
     return [=](std::string& out) mutable { append_sentence(out, [&] { return pieces.word(6, 7); }); };

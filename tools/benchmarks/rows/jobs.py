@@ -33,6 +33,12 @@ def sort(workspace: Workspace) -> Contenders:
 
 
 @contextmanager
+def sort_limit(workspace: Workspace) -> Contenders:
+    job = job_on(workspace, "sort", GB)
+    yield [job.faro(*SORT), job.plain_copy()]
+
+
+@contextmanager
 def hard_sort(kind: str, size: float, workspace: Workspace) -> Contenders:
     job = job_on(workspace, kind, size)
     yield [job.faro(*SORT), duckdb_sort(job, "k" if kind == "short" else "kv")]
@@ -181,6 +187,7 @@ ROWS = [
         has_cold=True,
     ),
     Row("segments", "sort, 1,000 maps by 1,000 reduces, 100 MB", many_segments),
+    Row("sort-limit", "sort, 1 GB, against copying it twice", sort_limit, has_cold=True),
     Row("sort-cores", "sort, 1 GB, against one core", partial(cores, "sort", GB, SORT)),
     Row("wordcount-cores", "wordcount, 500 MB, against one core", partial(cores, "words", GB / 2, WORDCOUNT)),
 ]

@@ -167,7 +167,11 @@ def skip_unless_on_a_disk(folder):
 
 
 def serve_with_slow_disk(node, variables=None, **settings):
-    preload = {"LD_PRELOAD": str(BUILD / "tests/libslow_disk.so"), "SLOW_DISK": str(node.local_dirs[0])}
+    preload = {
+        "LD_PRELOAD": "libslow_disk.so",  # The loader would cut a path at its spaces.
+        "LD_LIBRARY_PATH": str(BUILD / "tests"),
+        "SLOW_DISK": str(node.local_dirs[0]),
+    }
     sanitizer = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
     settings["mapreduce.shuffle.max.threads"] = 1
     return node.serve(settings=settings, env=os.environ | preload | sanitizer | (variables or {}))

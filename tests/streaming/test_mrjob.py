@@ -1,6 +1,7 @@
 """An unchanged mrjob runs its own installed examples on faro-hadoop."""
 
 import re
+import shlex
 import sys
 from pathlib import Path
 
@@ -9,7 +10,9 @@ from support.program import BUILD, faro
 
 pytest.importorskip("mrjob")
 
-ON_FARO = ["-r", "hadoop", "--hadoop-bin", BUILD / "bin/faro-hadoop", "--python-bin", sys.executable]
+# mrjob splits both commands into words.
+HADOOP, PYTHON = shlex.quote(str(BUILD / "bin/faro-hadoop")), shlex.quote(sys.executable)
+ON_FARO = ["-r", "hadoop", "--hadoop-bin", HADOOP, "--python-bin", PYTHON]
 TEXT = "the cat sat on the rug\nthe pup sat on the cat\nand the cat ran\n"
 
 

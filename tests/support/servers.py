@@ -130,7 +130,10 @@ def serve_recordings(folder, recordings, *words, **options):
 
 def real_handler(folder, local_dirs, jobs, user, secret, settings=None, jar_set="client", **choices):
     """Hadoop 3.4's ShuffleHandler, or 2.7's for the set "shuffle2". A context that yields the port."""
-    words = ["--local-dirs", ",".join(map(str, local_dirs)), "--user", user]
+    links = Path(tempfile.mkdtemp(dir=folder))  # Hadoop finds no index below a name with a space.
+    for number, local_dir in enumerate(local_dirs):
+        (links / str(number)).symlink_to(Path(local_dir).absolute())
+    words = ["--local-dirs", ",".join(map(str, sorted(links.iterdir()))), "--user", user]
     words += [word for job in jobs for word in ("--job", job)]
     words += ["--secret-file", secret_file(folder, secret), *defines(settings or {})]
     return java_server("RealHandler", *words, jar_set=jar_set, **choices)

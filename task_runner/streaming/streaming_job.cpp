@@ -16,7 +16,7 @@
 #include "task_runner/streaming/command_stage.hpp"
 #include "task_runner/streaming/command_words.hpp"
 #include "task_runner/streaming/field_selection.hpp"
-#include "task_runner/streaming/grouped_records.hpp"
+#include "task_runner/streaming/ungrouped_records.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -105,7 +105,7 @@ Typed<JobDefinition::MapStage> map_stage(const conf::Settings& settings) {
 }
 
 void copy_groups(GroupSource& groups, RecordSink& output, StageTypes /*types*/, TaskContext& /*task*/) {
-  GroupedRecords input{groups};
+  UngroupedRecords input{groups};
   BatchWriter records{output};
   for (auto batch = input.next(); !batch.empty(); batch = input.next()) {
     for (const Record& record : batch) records.add(record);
@@ -120,7 +120,7 @@ Typed<JobDefinition::ReduceStage> reduce_stage(Role role, const conf::Settings& 
   if (kind == Kind::command) {
     const auto command = command_of(role, settings);
     return {[command, role](GroupSource& groups, RecordSink& output, StageTypes types, TaskContext& task) {
-              GroupedRecords input{groups};
+              UngroupedRecords input{groups};
               if (!input.empty()) {
                 command->run(input, types.input, output, task);
               } else if (role == Role::reducer) {
@@ -135,7 +135,7 @@ Typed<JobDefinition::ReduceStage> reduce_stage(Role role, const conf::Settings& 
   }
   const FieldSelection selection{settings, false};
   return {[selection](GroupSource& groups, RecordSink& output, StageTypes types, TaskContext&) {
-            GroupedRecords input{groups};
+            UngroupedRecords input{groups};
             selection.run(input, types.input, output);
           },
           selection.output_types()};

@@ -3,10 +3,10 @@
 #include <random>
 
 #include "task_runner/streaming/command_words.hpp"
-#include "task_runner/streaming/grouped_records.hpp"
 #include "task_runner/streaming/java_numbers.hpp"
 #include "task_runner/streaming/record_decoder.hpp"
 #include "task_runner/streaming/record_encoder.hpp"
+#include "task_runner/streaming/ungrouped_records.hpp"
 #include "tests/support/files.hpp"
 
 namespace faro::task_runner {
@@ -130,7 +130,7 @@ TEST(RecordEncoder, WritesAnOffsetAndALineInEachProtocol) {
             unhex("04 0000000000000007 07 00000002 6162"));
 }
 
-TEST(GroupedRecords, AGroupKeepsItsFirstKeyAcrossBatches) {
+TEST(UngroupedRecords, AGroupKeepsItsFirstKeyAcrossBatches) {
   struct OneAtATime final : GroupSource {
     Batch next() override {
       if (key == "e") return {};
@@ -146,7 +146,7 @@ TEST(GroupedRecords, AGroupKeepsItsFirstKeyAcrossBatches) {
     std::uint8_t starts = 0;
     Record record;
   } groups;
-  GroupedRecords records{groups};
+  UngroupedRecords records{groups};
   std::string seen;
   for (auto batch = records.next(); !batch.empty(); batch = records.next()) {
     seen.append(batch.front().key).append(batch.front().value) += ' ';

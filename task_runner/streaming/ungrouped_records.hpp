@@ -8,10 +8,10 @@
 namespace faro::task_runner {
 
 /// A reducer's input as Hadoop's old API shows it: every record has the first key of its group.
-class GroupedRecords final : public RecordSource {
+class UngroupedRecords final : public RecordSource {
  public:
   /// Reads the first batch.
-  explicit GroupedRecords(GroupSource& groups) : groups_(groups), batch_(groups.next()) {}
+  explicit UngroupedRecords(GroupSource& groups) : groups_(groups), batch_(groups.next()) {}
 
   /// Whether there are no records at all. Ask before the first next().
   [[nodiscard]] bool empty() const { return batch_.records.empty(); }

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <boost/asio/post.hpp>
-
 #include "shuffle_handler/channel.hpp"
 #include "shuffle_handler/disk_work.hpp"
 #include "shuffle_handler/output_search.hpp"
@@ -101,7 +99,7 @@ Task<Connection::LastWords> Connection::converse() {
     since_ = Clock::now();
     set_deadline(Clock::time_point::max());
     // The other requests that have come are read first, so that all can share each look at a file.
-    co_await asio::post(loop_.executor(), asio::use_awaitable_t<Executor>{});
+    co_await loop_.yield();
     std::variant<Authenticated, Refusal> verdict = Refusal{400, reader_.failure()};
     if (progress == RequestReader::Progress::complete) verdict = check();
     if (const auto* refusal = std::get_if<Refusal>(&verdict)) {
@@ -118,7 +116,7 @@ Task<Connection::LastWords> Connection::converse() {
     is_idle_ = true;
     set_deadline(since_ + server_.options.timeouts.keep_alive);
     // A read now would find nothing. After the other replies that are due, the next request has often come.
-    co_await asio::post(loop_.executor(), asio::use_awaitable_t<Executor>{});
+    co_await loop_.yield();
   }
 }
 

@@ -66,7 +66,7 @@ Task<> EventLoop::sleep(Clock::duration time) {
   co_await timer.async_wait(asio::use_awaitable_t<Executor>{});
 }
 
-Task<> EventLoop::yield() { co_await asio::post(executor(), asio::use_awaitable_t<Executor>{}); }
+Task<> EventLoop::yield() { return asio::post(executor(), asio::use_awaitable_t<Executor>{}); }
 
 void EventLoop::stop() {
   context_.stop();

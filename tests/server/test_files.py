@@ -8,7 +8,7 @@ import time
 import pytest
 from support.map_outputs import write_index
 from support.node import JOB, Node, attempt, index_of, names
-from support.program import BUILD
+from support.program import preloading
 from support.servers import WITHOUT_PRIVILEGES, wait_until
 from support.shuffle_client import expected_body, target
 
@@ -167,14 +167,9 @@ def skip_unless_on_a_disk(folder):
 
 
 def serve_with_slow_disk(node, variables=None, **settings):
-    preload = {
-        "LD_PRELOAD": "libslow_disk.so",  # The loader would cut a path at its spaces.
-        "LD_LIBRARY_PATH": str(BUILD / "tests"),
-        "SLOW_DISK": str(node.local_dirs[0]),
-    }
-    sanitizer = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0"}
+    environment = preloading("slow_disk") | {"SLOW_DISK": str(node.local_dirs[0])}
     settings["mapreduce.shuffle.max.threads"] = 1
-    return node.serve(settings=settings, env=os.environ | preload | sanitizer | (variables or {}))
+    return node.serve(settings=settings, env=environment | (variables or {}))
 
 
 def test_a_hanging_disk_holds_up_only_its_own_requests(tmp_path):

@@ -19,6 +19,15 @@ def faro(*words, status=0, program=FARO, timeout=120, **options):
     return result
 
 
+def preloading(library):
+    """The environment in which a process first loads this library of the tests."""
+    return os.environ | {
+        "LD_PRELOAD": f"lib{library}.so",  # The loader would cut a path at its spaces.
+        "LD_LIBRARY_PATH": str(BUILD / "tests"),
+        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+    }
+
+
 def defines(settings):
     """A dict of settings as -D words."""
     return [f"-D{key}={value}" for key, value in settings.items()]

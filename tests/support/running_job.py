@@ -26,6 +26,13 @@ def is_alive(pid):
     return state is not None and state[0] != "Z"
 
 
+def is_worker(pid):
+    try:
+        return Path(f"/proc/{pid}/cmdline").read_bytes().endswith(b"\0worker\0")
+    except OSError:
+        return False
+
+
 def script_job(folder, mapper="", reducer="", settings=None):
     """The words of a Streaming job of three maps that sorts WORDS. Each stage runs its shell text, then cat.
 
@@ -76,8 +83,11 @@ class RunningJob:
         return printed
 
     def workers(self):
+        """Not every child: at exit, LeakSanitizer makes one of its own, and waits for it for ever."""
         pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
-        return [pid for pid in pids if (process_state(pid) or (0, 0))[1] == self.process.pid]
+        return [
+            pid for pid in pids if (process_state(pid) or (0, 0))[1] == self.process.pid and is_worker(pid)
+        ]
 
     def hanging(self):
         """Waits for a script's `hang`, and returns its processes, the worker first."""

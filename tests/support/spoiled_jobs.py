@@ -12,11 +12,10 @@ import signal
 import struct
 import subprocess
 
-from support.program import BUILD, FARO, defines, parts
+from support.program import FARO, defines, parts, preloading
 
 ERROR, FULL_DISK, KILL, STUTTER = range(4)
 PLAN = struct.Struct("qqq32s")
-INJECTOR = BUILD / "tests/libfault_injector.so"
 
 # Two maps and two reduces, of which the second merges on disk.
 SETTINGS = {
@@ -54,12 +53,7 @@ class Job:
         """Returns the process, and the name of the call that was spoiled: empty if the job made fewer."""
         plan = self.folder / "plan"
         plan.write_bytes(PLAN.pack(fault, chosen, 0, b""))
-        environment = os.environ | {
-            "LD_PRELOAD": INJECTOR.name,  # The loader would cut a path at its spaces.
-            "LD_LIBRARY_PATH": str(INJECTOR.parent),
-            "ASAN_OPTIONS": "verify_asan_link_order=0",
-            "FARO_FAULT_PLAN": str(plan),
-        }
+        environment = preloading("fault_injector") | {"FARO_FAULT_PLAN": str(plan)}
         # The pipes stay open until the last worker is gone, so the time limit also catches one that lives on.
         process = subprocess.run(
             [FARO, *self.words], env=environment, capture_output=True, text=True, timeout=120, check=False

@@ -7,7 +7,7 @@
 #include <filesystem>
 
 #include "os/error.hpp"
-#include "os/random.hpp"
+#include "os/folder.hpp"
 
 namespace faro::os {
 namespace {
@@ -16,6 +16,17 @@ File open_with(const std::string& path, int flags, mode_t mode, std::string_view
   Descriptor descriptor(uninterrupted([&] { return ::open(path.c_str(), flags | O_CLOEXEC, mode); }));
   if (!descriptor) throw IoError(action, path, errno);
   return {std::move(descriptor), path};
+}
+
+LockedFolder stage_beside(const std::string& path) {
+  const std::string folder = std::filesystem::absolute(path).parent_path();
+  const std::string prefix = ".faro-";
+  LockedFolder::sweep(folder, prefix);
+  try {
+    return LockedFolder::create(folder, prefix);
+  } catch (const IoError& error) {
+    throw IoError("create", path, error.code());
+  }
 }
 
 }  // namespace
@@ -95,28 +106,21 @@ std::string read_file(const std::string& path, std::size_t limit) {
   return bytes;
 }
 
-void replace_file(const std::string& path, std::string_view bytes, mode_t mode, bool sync) {
+void replace_file(const std::string& path, std::string_view bytes, mode_t mode) {
   if (struct stat old{}; ::lstat(path.c_str(), &old) == 0 && !S_ISREG(old.st_mode)) {
     File target = open_with(path, O_WRONLY | O_CREAT | O_TRUNC, mode, "write");
     target.write(bytes);
     target.close();
     return;
   }
-  const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
-  const std::string staged = folder / (".faro-" + random_name());
+  const LockedFolder stage = stage_beside(path);
+  const std::string staged = stage.path() + "/new";
   Descriptor descriptor(::open(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!descriptor) throw IoError("create", path, errno);
-  try {
-    File file(std::move(descriptor), path);
-    file.write(bytes);
-    if (sync) file.sync();
-    file.close();
-    if (::rename(staged.c_str(), path.c_str()) != 0) throw IoError("replace", path, errno);
-  } catch (...) {
-    ::unlink(staged.c_str());
-    throw;
-  }
-  if (sync) sync_directory(folder);
+  File file(std::move(descriptor), path);
+  file.write(bytes);
+  file.close();
+  if (::rename(staged.c_str(), path.c_str()) != 0) throw IoError("replace", path, errno);
 }
 
 void make_directories(const std::string& path) {

@@ -53,8 +53,8 @@ class RangeSource final : public ByteSource {
 std::string read_file(const std::string& path, std::size_t limit);
 
 /// Puts `bytes` at `path` by one rename, so that readers see the old file or the new one. A device or a
-/// pipe, such as /dev/stdout, is written in place.
-void replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0666, bool sync = false);
+/// pipe, such as /dev/stdout, is written in place. What a killed caller left in that folder is removed.
+void replace_file(const std::string& path, std::string_view bytes, mode_t mode = 0666);
 
 /// Creates `path` and its missing parents.
 void make_directories(const std::string& path);

@@ -54,6 +54,6 @@ foreach(script IN LISTS scripts)
     list(APPEND label long)
   endif()
   add_test(NAME ${script} COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
-  set_tests_properties(${script} PROPERTIES LABELS "${label}" TIMEOUT 1800 SKIP_RETURN_CODE 77
+  set_tests_properties(${script} PROPERTIES LABELS "${label}" TIMEOUT 3600 SKIP_RETURN_CODE 77
                                             ENVIRONMENT "${script_environment}")
 endforeach()

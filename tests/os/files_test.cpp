@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
@@ -83,6 +84,20 @@ TEST_F(Files, ReplacementThatFailsLeavesTheOldFileAndNothingElse) {
   EXPECT_EQ(contents(path), "old");
   replace_file(path, "new");
   EXPECT_EQ(contents(path), "new");
+  EXPECT_EQ(folder.count_entries(), 1U);
+}
+
+TEST_F(Files, ReplacementClearsWhatAKilledOneLeft) {
+  const std::string path = folder.write("file", "old");
+  const auto die_while_writing = [&] {
+    const FileSizeLimit limit(5);
+    static_cast<void>(std::signal(SIGXFSZ, [](int) { ::_exit(1); }));
+    replace_file(path, "longer than that");
+  };
+  EXPECT_EXIT(die_while_writing(), testing::ExitedWithCode(1), "");
+  EXPECT_EQ(contents(path), "old");
+  ASSERT_GT(folder.count_entries(), 1U);
+  replace_file(path, "new");
   EXPECT_EQ(folder.count_entries(), 1U);
 }
 

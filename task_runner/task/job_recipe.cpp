@@ -60,8 +60,14 @@ std::unique_ptr<Part> make_own(const JobDefinition::Factory<Part>& factory, cons
 std::shared_ptr<const KeyOrder> grouping_order(const JobDefinition::Factory<KeyOrder>& own,
                                                std::string_view key, JobRecipe& recipe) {
   if (own) return make_own(own, recipe.job, recipe.settings, key);
-  if (!recipe.settings.is_set(key)) return recipe.sort.order;
-  return index_format::key_order_from(recipe.settings, key, *recipe.sort.types.key);
+  const bool is_named = recipe.settings.is_set(key);
+  if (!is_named && recipe.job.sort_order) return recipe.sort.order;
+  const WritableType& type = *recipe.sort.types.key;
+  auto order = is_named ? index_format::key_order_from(recipe.settings, key, type) : recipe.sort.order;
+  // Hadoop's old API groups deserialised keys, which KeyFieldBasedComparator leaves to their own order.
+  const bool has_group_fields = is_named && recipe.settings.is_set("faro.group.keycomparator.options");
+  if (recipe.job.old_api && !has_group_fields) return {std::shared_ptr<void>(), type.order};
+  return order;
 }
 
 /// `base` is Hadoop's class that passes records on unchanged, as a job without that stage does.

@@ -14,7 +14,7 @@ from support.program import defines, faro, parts
 LIB = "org.apache.hadoop.mapred.lib."
 WORDS = ["a", "b", "ab", "é", "Z", "x y", "\U0001f600", "\uffee"]
 NUMBERS = ["0", "1", "9", "10", "-1", "-20", "2.5", "-0.25", "300"]
-SEEDS = range(int(os.environ.get("FARO_STREAMING_SEEDS", "18")))
+SEEDS = range(int(os.environ.get("FARO_STREAMING_SEEDS", "21")))
 SORTS_OF_JOB = []
 
 
@@ -133,6 +133,21 @@ def inputs_and_splits(rng):
     return ragged(rng, "\t"), settings, [*options, "-combiner", "cat", "-reducer", "cut -f 1"]
 
 
+@sort_of_job
+def tied_keys(rng):
+    """Keys that differ in a field which the comparator ignores."""
+    settings = {
+        "stream.num.map.output.key.fields": 2,
+        "stream.num.reduce.output.key.fields": 2,
+        "mapred.output.key.comparator.class": LIB + "KeyFieldBasedComparator",
+        "mapred.text.key.comparator.options": "-k2,2nr",
+    }
+    grouping = rng.choice(["mapred.output.value.groupfn.class", "mapred.combiner.group.comparator.class"])
+    settings |= rng.choice([{}, {grouping: LIB + "KeyFieldBasedComparator"}])
+    options = ["-mapper", "cat", "-combiner", "cat", "-reducer", "cat"]
+    return lambda: "\t".join(map(rng.choice, (WORDS, NUMBERS, WORDS))), settings, options
+
+
 def draw(seed, folder):
     """Writes a job's input, and returns its words."""
     rng = random.Random(seed)
@@ -172,6 +187,8 @@ def as_multisets(part, sort_of_job, words):
     if sort_of_job is key_fields:
         keys = [line.replace(b",", b"\t").split(b"\t")[:3] for line in lines]
         return keys, sorted(lines)
+    if sort_of_job is tied_keys:
+        return [line.split(b"\t")[1:2] for line in lines], sorted(lines)
     return sorted(lines)
 
 

@@ -180,6 +180,29 @@ def test_the_identity_mapper_gives_offsets(job, words):
     assert job.run(*words) == b"0\tb\t2\n4\ta\t1\n"
 
 
+BY_COUNT = [
+    "-Dstream.num.map.output.key.fields=2",
+    "-Dstream.num.reduce.output.key.fields=2",
+    f"-Dmapreduce.job.output.key.comparator.class={LIB}KeyFieldBasedComparator",
+    "-Dmapreduce.partition.keycomparator.options=-k2,2nr",
+]
+GROUP_BY_FIELDS = f"-Dmapreduce.job.output.group.comparator.class={LIB}KeyFieldBasedComparator"
+
+
+@pytest.mark.parametrize("words", [[], [GROUP_BY_FIELDS], ["-combiner", "cat"]])
+def test_keys_that_tie_in_the_sorted_fields_keep_their_other_fields(job, words):
+    job.write("in", "to\t2\nor\t1\nbe\t2\nthe\t10\n")
+    lines = job.run(*BY_COUNT, *words, "-mapper", "cat", "-reducer", "cat").splitlines()
+    assert [lines[0], *sorted(lines[1:3]), lines[3]] == [b"the\t10\t", b"be\t2\t", b"to\t2\t", b"or\t1\t"]
+    assert job.counters()["REDUCE_INPUT_GROUPS"] == 4
+
+
+def test_a_group_of_named_fields_has_its_first_key(job):
+    job.write("in", "a\t1\tx\nb\t3\ty\na\t2\tz\n")
+    words = [*BY_COUNT, GROUP_BY_FIELDS, "-Dfaro.group.keycomparator.options=-k1,1"]
+    assert job.run(*words, "-mapper", "cat", "-reducer", "cat") == b"b\t3\ty\na\t2\tz\na\t2\tx\n"
+
+
 def test_the_xml_reader_gives_whole_elements(job):
     job.write("in", "<all><p>one</p> <p>two</p></all>")
     reader = "StreamXmlRecord,begin=<p>,end=</p>"

@@ -106,8 +106,7 @@ void append_url_line(Pieces& pieces, std::string& out) {
   pieces.append_line(out, url.append(pieces.word(6, 5)));
 }
 
-/// No number occurs twice. Streaming prints a group's first key for all of its records, and which of equal
-/// keys comes first is open, so outputs could not be compared.
+/// No number occurs twice: the order of equal keys is open, so outputs could not be compared.
 void append_field_line(Pieces& pieces, std::uint64_t seed, std::string& out) {
   auto number = static_cast<std::uint32_t>((pieces.row() + seed) * 0x9e3779b1);
   number = (number ^ number >> 15) * 0x85ebca6b;

@@ -37,8 +37,10 @@ const WritableType* own_type(const JobDefinition& job, const Field& field) {
   return nullptr;
 }
 
+bool is_map_only(const conf::Settings& settings) { return settings.integer("mapreduce.job.reduces") == 0; }
+
 RecordTypes output_types(const JobDefinition& job, const conf::Settings& settings, RecordTypes map_output) {
-  if (!job.reduce || settings.integer("mapreduce.job.reduces") == 0) return map_output;
+  if (!job.reduce || is_map_only(settings)) return map_output;
   RecordTypes types = job.output;
   for (const Field& field : fields) {
     if (types.*field.type == nullptr) {
@@ -46,6 +48,10 @@ RecordTypes output_types(const JobDefinition& job, const conf::Settings& setting
     }
   }
   return types;
+}
+
+std::shared_ptr<const KeyOrder> natural_order(const WritableType& key) {
+  return {std::shared_ptr<void>(), key.order};
 }
 
 /// A part that the job's code makes cannot also be named by a setting.
@@ -59,6 +65,7 @@ std::unique_ptr<Part> make_own(const JobDefinition::Factory<Part>& factory, cons
 
 std::shared_ptr<const KeyOrder> grouping_order(const JobDefinition::Factory<KeyOrder>& own,
                                                std::string_view key, JobRecipe& recipe) {
+  if (is_map_only(recipe.settings)) return recipe.sort.order;
   if (own) return make_own(own, recipe.job, recipe.settings, key);
   const bool is_named = recipe.settings.is_set(key);
   if (!is_named && recipe.job.sort_order) return recipe.sort.order;
@@ -66,7 +73,7 @@ std::shared_ptr<const KeyOrder> grouping_order(const JobDefinition::Factory<KeyO
   auto order = is_named ? index_format::key_order_from(recipe.settings, key, type) : recipe.sort.order;
   // Hadoop's old API groups deserialised keys, which KeyFieldBasedComparator leaves to their own order.
   const bool has_group_fields = is_named && recipe.settings.is_set("faro.group.keycomparator.options");
-  if (recipe.job.old_api && !has_group_fields) return {std::shared_ptr<void>(), type.order};
+  if (recipe.job.old_api && !has_group_fields) return natural_order(type);
   return order;
 }
 
@@ -122,6 +129,7 @@ RecordTypes map_output_types(const JobDefinition& job, const conf::Settings& set
 
 std::shared_ptr<const KeyOrder> make_sort_order(const JobDefinition& job, conf::Settings& settings,
                                                 const WritableType& key) {
+  if (is_map_only(settings)) return natural_order(key);
   if (job.sort_order) return make_own(job.sort_order, job, settings, index_format::sort_comparator_key);
   return index_format::key_order_from(settings, index_format::sort_comparator_key, key);
 }

@@ -203,6 +203,14 @@ def test_a_group_of_named_fields_has_its_first_key(job):
     assert job.run(*words, "-mapper", "cat", "-reducer", "cat") == b"b\t3\ty\na\t2\tz\na\t2\tx\n"
 
 
+def test_a_job_with_no_reduces_has_no_use_for_comparators(job):
+    assert job.run(*BY_COUNT, GROUP_BY_FIELDS, "-reducer", "NONE") == b"0\tb\t2\n4\ta\t1\n"
+
+
+def test_an_empty_output_separator_joins_key_and_value(job):
+    assert job.run("-Dmapred.textoutputformat.separator=", "-mapper", "cat") == b"a1\nb2\n"
+
+
 def test_the_xml_reader_gives_whole_elements(job):
     job.write("in", "<all><p>one</p> <p>two</p></all>")
     reader = "StreamXmlRecord,begin=<p>,end=</p>"

@@ -20,8 +20,6 @@ from support.hadoop import QUICK_START, jars, java_command
 VERSION = os.environ.get("FARO_HADOOP_VERSION")
 SHORT_LIVED = [
     *QUICK_START,
-    # Java 8, which the older Hadoops need, has no --add-opens.
-    "-XX:+IgnoreUnrecognizedVMOptions",
     # Verifying Hadoop's classes takes a third of a short task's time.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:-BytecodeVerificationRemote",

@@ -15,7 +15,9 @@ from support.program import ROOT, defines
 DRIVERS = Path(__file__).parent / "java"
 QUICK_START = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"]
 OPENS = [
-    f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.lang", "java.nio", "sun.nio.ch")
+    # Java 8, which the older Hadoops need, has no --add-opens.
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.lang", "java.nio", "sun.nio.ch")),
 ]
 STREAMING = "org.apache.hadoop.streaming.HadoopStreaming"
 EXAMPLES = "org.apache.hadoop.examples.ExampleDriver"

@@ -5,6 +5,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from support.cluster import VERSION
 from support.cluster_site import JAR, LIBRARY, NATIVE_COLLECTOR, require_yarn_build
 from support.hadoop import QUICK_START, java_command, local_runner
 from support.program import defines, parts
@@ -31,7 +32,8 @@ def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("collector")
     (folder / "input").write_text("\n")
     driver = Path(__file__).parent / "java/RandomRecords.java"
-    command = java_command(driver, flags=[*QUICK_START, "-Xmx400m", "-Xcheck:jni"], class_path=[JAR])
+    flags = [*QUICK_START, "-Xmx400m", "-Xcheck:jni"]
+    command = java_command(driver, version=VERSION, flags=flags, class_path=[JAR])
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with (folder / "log").open("w") as log, subprocess.Popen(command, stderr=log, **pipes) as jvm:
 

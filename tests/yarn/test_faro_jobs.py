@@ -1,6 +1,7 @@
 """faro's own jobs on the cluster: results, failures and signals come back as on one machine."""
 
 import gzip
+import re
 import signal
 import zipfile
 
@@ -101,7 +102,7 @@ def test_an_empty_folder_gives_an_empty_part(cluster):
 def test_a_failing_script_fails_the_job_with_its_cause_and_leaves_no_output(cluster):
     mapper = """sh -c 'echo "no luck today" >&2; exit 3'"""
     job = start_faro(cluster, streaming(mapper), {"mapreduce.map.maxattempts": 2}).finish(status=1)
-    verdict = job.said().split("map 0 failed 2 times")[1]
+    verdict = re.split("faro: map [01] failed 2 times", job.said())[1]
     assert "exit code 3" in verdict and "no luck today" in verdict
     assert "\tat " not in job.said()
     assert not cluster.exists(job.output)

@@ -63,8 +63,9 @@ def test_a_killed_nodemanager_leaves_no_server_behind(cluster):
     server = node.server_pid()
     node.stop(signal.SIGKILL)
     wait_until(lambda: not Path(f"/proc/{server}").exists(), "the server to stop")
+    node.log.unlink()
     node.start()
-    wait_until(lambda: node.log.read_text().count("Registered with ResourceManager") >= 2, "the node")
+    wait_until(lambda: "Registered with ResourceManager" in node.log.read_text(), "the node")
     assert node.server_pid()
 
 

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from support.certificates import PASSWORD, Identity
+from support.cluster import VERSION
 from support.cluster_site import JAR, LIBRARY, NATIVE_SHUFFLE, require_yarn_build, write_site
 from support.hadoop import QUICK_START, java
 from support.program import defines
@@ -22,7 +23,7 @@ def reduce(case, server, folder, settings, host="127.0.0.1", status=0):
         words += ["--spill-key-file", secret_file(folder, bytes.fromhex(case.spill_key_hex))]
     words += defines(case.settings | NATIVE | settings)
     flags = [*QUICK_START, "-Xmx256m", "-Xcheck:jni"]
-    return java("RealReduce", *words, flags=flags, class_path=[JAR, folder], status=status)
+    return java("RealReduce", *words, version=VERSION, flags=flags, class_path=[JAR, folder], status=status)
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,9 @@ def test_hadoops_streaming_keeps_its_key_fields_and_combines_on_both_sides(clust
     settings = NATIVE | {
         "mapreduce.job.output.key.comparator.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator",
         "mapreduce.partition.keycomparator.options": "-k1,1r",
-        "mapreduce.reduce.shuffle.merge.percent": 0.0001,
+        # One map's output fits, so the second waits for a merge.
+        "mapreduce.reduce.memory.totalbytes": 300_000,
+        "mapreduce.reduce.shuffle.memory.limit.percent": 1,
     }
     stages = ["-mapper", "grep -o [^[:space:]]*", "-combiner", "uniq", "-reducer", "uniq"]
 

@@ -52,6 +52,9 @@ foreach(script IN LISTS scripts)
   cmake_path(GET script PARENT_PATH label)
   if(label STREQUAL "yarn" AND NOT script MATCHES "test_short")
     list(APPEND label long)
+  elseif(script MATCHES "test_outside_the_checkout")
+    # It tests packaging, and ccache cannot reuse objects with debug information from another folder.
+    list(APPEND label unsanitized)
   endif()
   add_test(NAME ${script} COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   set_tests_properties(${script} PROPERTIES LABELS "${label}" TIMEOUT 3600 SKIP_RETURN_CODE 77

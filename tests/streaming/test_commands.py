@@ -33,9 +33,8 @@ def test_a_command_may_stop_reading_whatever_the_size_of_its_input(job, lines):
 
 def test_all_output_counts_after_stdin_is_closed(job):
     job.write("in", MEGABYTES)
-    assert (
-        job.run("-mapper", "sh -c 'exec <&-; yes a | head -n 5000000'", "-reducer", "wc -l") == b"5000000\t\n"
-    )
+    ten_megabytes = f"sh -c 'exec <&-; yes {'a' * 49} | head -n 200000'"
+    assert job.run("-mapper", ten_megabytes, "-reducer", "wc -l") == b"200000\t\n"
 
 
 def test_output_of_a_process_that_outlives_the_command_counts(job):

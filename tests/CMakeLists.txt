@@ -55,6 +55,9 @@ foreach(script IN LISTS scripts)
   elseif(script MATCHES "test_outside_the_checkout")
     # It tests packaging, and ccache cannot reuse objects with debug information from another folder.
     list(APPEND label unsanitized)
+  elseif(script MATCHES "test_no_descriptors")
+    # UndefinedBehaviorSanitizer opens a pipe to check an object's type, and reports a fault if it cannot.
+    list(APPEND label unsanitized)
   endif()
   add_test(NAME ${script} COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   set_tests_properties(${script} PROPERTIES LABELS "${label}" TIMEOUT 3600 SKIP_RETURN_CODE 77

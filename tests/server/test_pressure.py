@@ -2,12 +2,11 @@
 
 import contextlib
 import os
-import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.node import JOB, SECRET, USER, attempt, index_of, names
+from support.node import JOB, SECRET, USER, attempt, index_of
 from support.program import SANITIZED
 from support.servers import wait_until
 from support.shuffle_client import expected_body, target
@@ -33,22 +32,6 @@ def test_with_256_descriptors_every_body_is_whole_and_the_server_recovers(node):
             assert idle[0].is_closed()
         wait_until(lambda: node.fetch(outputs).status == 200)
         assert server.metric("outputs_failed_total") == 0
-
-
-def test_descriptors_that_run_out_unforeseen_shed_load_without_spinning(node):
-    output = node.write(0, [100])
-    with node.serve() as server, node.connect() as early:
-        wait_until(lambda: server.metric("connections") == 1)
-        limit = resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE)
-        resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, (3, limit[1]))
-        with node.connect() as late:
-            late.send(target(JOB, 0, names([output])))
-            before = server.cpu_seconds()
-            assert early.get(target(JOB, 0, names([output]))).status == 429
-            time.sleep(0.5)
-            assert server.cpu_seconds() - before < 0.4
-            resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE, limit)
-            assert late.read_reply().body == expected_body([output], 0)
 
 
 def test_clients_that_leave_early_cost_a_count_and_nothing_else(node):

@@ -37,7 +37,8 @@ public final class Stages {
 
   /** Keeps a map's records until the map has ended, and then gives them all to stages.collector. */
   public static final class Collect implements MapOutputCollector<Text, Text> {
-    private static final int BLOCK_SIZE = 1 << 20;
+    /** G1 would give each large array whole regions of the heap. */
+    private static final int BLOCK_SIZE = 64 << 10;
 
     private final List<DataOutputBuffer> blocks = new ArrayList<>();
     private Context context;
@@ -49,7 +50,7 @@ public final class Stages {
 
     @Override
     public void collect(Text key, Text value, int partition) throws IOException {
-      if (blocks.isEmpty() || blocks.get(blocks.size() - 1).getLength() > BLOCK_SIZE - 4096) {
+      if (blocks.isEmpty() || blocks.get(blocks.size() - 1).getLength() > BLOCK_SIZE - 256) {
         blocks.add(new DataOutputBuffer(BLOCK_SIZE));
       }
       DataOutputBuffer block = blocks.get(blocks.size() - 1);

@@ -1,5 +1,6 @@
 """tools/bench measures, compares and reports. Nothing here depends on how fast anything is."""
 
+import importlib
 import json
 import re
 import subprocess
@@ -51,6 +52,22 @@ def test_an_output_that_differs_fails_its_row(fault, tmp_path):
     (programs / "faro").chmod(0o755)
     assert "the outputs differ" in sort_row(tmp_path, programs.parent, status=1).stderr
     assert json.loads((tmp_path / "runs.json").read_text())["rows"] == {}
+
+
+SPAWNS_SLOWLY = """
+import os, subprocess, sys
+held = b"x" * 100_000_000
+subprocess.run([sys.executable, "-c", "import time; held = b'x' * 50_000_000; time.sleep(0.5)"])
+os.mkfifo("gate")
+subprocess.Popen("sleep 0.5; : > gate", shell=True)
+os.posix_spawnp("true", ["true"], os.environ, file_actions=[(os.POSIX_SPAWN_OPEN, 0, "gate", os.O_RDONLY, 0)])
+"""
+
+
+def test_memory_counts_children_but_not_a_parent_twice(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tools")
+    processes = importlib.import_module("benchmarks.processes")
+    assert 150 < processes.timed([sys.executable, "-c", SPAWNS_SLOWLY], tmp_path).memory_mb < 200
 
 
 def test_stored_runs_give_medians_ratios_and_missed_targets(tmp_path):

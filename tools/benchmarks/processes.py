@@ -13,6 +13,7 @@ from pathlib import Path
 from benchmarks.workspace import BenchError
 
 SAMPLING_SECONDS = 0.02
+PF_FORKNOEXEC = 0x40
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,19 @@ def process_tree(pid: int) -> list[int]:
     return tree
 
 
+def shows_its_parent(pid: int) -> bool:
+    """Until a spawned child has started its program, it shows its parent's memory as its own."""
+    flags = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[6]
+    return bool(int(flags) & PF_FORKNOEXEC)
+
+
 def memory_mb(pid: int) -> float:
     """The resident memory of a process and its descendants, or the peak of one if that is more."""
     total = peak = 0
     for member in process_tree(pid):
         with contextlib.suppress(OSError):
+            if member != pid and shows_its_parent(member):
+                continue
             for line in Path(f"/proc/{member}/status").read_bytes().splitlines():
                 if line.startswith(b"VmRSS:"):
                     total += int(line.split()[1])

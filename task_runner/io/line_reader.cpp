@@ -17,6 +17,7 @@ constexpr std::size_t read_size = LineReader::max_span;
 constexpr std::size_t longest_line = index_format::max_field_size - 5;
 /// Lets consumers load whole words at the end of the last line.
 constexpr std::size_t tailroom = RecordBatch::padding;
+constexpr std::size_t cache_line = 64;
 
 }  // namespace
 
@@ -146,9 +147,13 @@ void LineReader::drop_what_is_done() {
     line_.begin = scanned_;
     done_ = origin_ + scanned_ >= split_end_;
   }
-  const std::size_t dropped = line_.begin - headroom;
-  if (dropped == 0) return;
-  std::memmove(buffer_.get() + headroom, buffer_.get() + line_.begin, filled_ - line_.begin);
+  // A byte keeps the place in its cache line that it has in the page cache. On AMD, the kernel's copy is five
+  // times slower to an address that is a few bytes ahead of its source.
+  const auto first_free = reinterpret_cast<std::uintptr_t>(buffer_.get() + headroom);
+  const std::size_t place = headroom + (origin_ + line_.begin - first_free) % cache_line;
+  if (place >= line_.begin) return;
+  const std::size_t dropped = line_.begin - place;
+  std::memmove(buffer_.get() + place, buffer_.get() + line_.begin, filled_ - line_.begin);
   line_.begin -= dropped;
   scanned_ -= dropped;
   filled_ -= dropped;

@@ -32,8 +32,8 @@ struct Lengths {
 
 std::optional<Lengths> peek_lengths(std::string_view bytes) {
   std::string_view rest = bytes;
-  const auto key = take_vint(rest);
-  const auto value = take_vint(rest);
+  auto key = take_vint(rest);
+  auto value = take_vint(rest);
   if (!key || !value) return std::nullopt;
   return Lengths{*key, *value, bytes.size() - rest.size()};
 }
@@ -123,8 +123,8 @@ IFileReader::~IFileReader() = default;
 std::uint64_t IFileReader::position() const { return stream_->loaded - static_cast<std::size_t>(end_ - at_); }
 
 bool IFileReader::try_next_long(Record& record) {
-  const std::string_view rest(at_, end_);
-  const auto lengths = peek_lengths(rest);
+  std::string_view rest(at_, end_);
+  auto lengths = peek_lengths(rest);
   if (!lengths || !lengths->is_possible() || lengths->record_size() > rest.size()) return false;
   const char* const key = at_ + lengths->own_size;
   record = {{key, key + lengths->key}, {key + lengths->key, key + lengths->key + lengths->value}};
@@ -137,8 +137,8 @@ bool IFileReader::refill() {
   StoredSegment* const stored = stream_->stored.get();
   if (stored != nullptr && !stored->started()) stored->start(stream_->name);
   const std::uint64_t unread = stored != nullptr ? stored->unread() : 0;
-  const std::string_view rest(at_, end_);
-  const auto lengths = peek_lengths(rest);
+  std::string_view rest(at_, end_);
+  auto lengths = peek_lengths(rest);
 
   if (lengths && lengths->is_end()) {
     if (rest.size() + unread > lengths->own_size) fail("more bytes follow the end marker");

@@ -163,6 +163,21 @@ IFileWriter::IFileWriter(os::ByteSink& out, const SegmentFormat& format)
 
 IFileWriter::~IFileWriter() = default;
 
+void IFileWriter::append_padded(std::span<const Record> records) {
+  char* at = at_;
+  for (Record record : records) {
+    if (framed_size(record) + RecordBatch::padding <= static_cast<std::size_t>(end_ - at) &&
+        record.key.data() + record.key.size() == record.value.data()) [[likely]] {
+      at = frame_padded(at, record);
+    } else {
+      at_ = at;
+      append(record);
+      at = at_;
+    }
+  }
+  at_ = at;
+}
+
 void IFileWriter::append_across_blocks(const Record& record) {
   std::array<char, 2 * max_vint_size> lengths{};
   char* end = write_vint(lengths.data(), static_cast<std::int64_t>(record.key.size()));

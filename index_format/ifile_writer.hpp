@@ -13,6 +13,20 @@ constexpr std::size_t framed_size(const Record& record) {
   return text_size(record.key) + text_size(record.value);
 }
 
+/// Writes a record with its two lengths, and returns the end. It must lie as in a RecordBatch, and up to
+/// RecordBatch::padding bytes after the end are overwritten.
+[[gnu::always_inline]] inline char* frame_padded(char* out, Record record) {
+  out = write_vint(out, static_cast<std::int64_t>(record.key.size()));
+  out = write_vint(out, static_cast<std::int64_t>(record.value.size()));
+  const std::size_t size = record.key.size() + record.value.size();
+  if (size <= RecordBatch::padding) {
+    std::memcpy(out, record.key.data(), RecordBatch::padding);
+  } else {
+    std::memcpy(out, record.key.data(), size);
+  }
+  return out + size;
+}
+
 /// Writes segments back to back into one file, in large blocks however small the segments are.
 class IFileWriter final : public RecordSink {
  public:
@@ -33,9 +47,10 @@ class IFileWriter final : public RecordSink {
     at_ = copy_bytes(at_, records);
   }
 
-  void write(const RecordBatch& batch) override {
-    for (const Record& record : batch.records()) append(record);
-  }
+  /// Faster, for records after whose values RecordBatch::padding bytes may be read.
+  void append_padded(std::span<const Record> records);
+
+  void write(const RecordBatch& batch) override { append_padded(batch.records()); }
 
   /// Ends the segment that holds what was appended since the last call, which may be nothing.
   IndexRecord end_segment();

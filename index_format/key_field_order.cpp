@@ -48,7 +48,7 @@ class KeyFieldOrder final : public KeyOrder {
   bool normalise(std::string_view key, std::string& out) const override {
     for (std::size_t i = 0; i < numbers_.size(); ++i) {
       const KeyRange& range = fields_.ranges[i];
-      const auto slice = fields_.slice(text_payload(key), range);
+      auto slice = fields_.slice(text_payload(key), range);
       if (!slice || slice->size < 0) return false;
       const std::size_t start = out.size();
       if (range.numeric) {

@@ -81,7 +81,7 @@ class OffsetRecords final : public LineRecords {
  private:
   void make_records(std::span<const Line> lines, TextPlacer texts, Record* out) override {
     char* key = keys_.data();
-    for (const Line line : lines) {
+    for (Line line : lines) {
       *out++ = {{key, sizeof line.offset}, texts.place(line.data, line.size)};
       key = index_format::store_big_endian(key, line.offset);
     }
@@ -101,7 +101,7 @@ class KeyValueRecords final : public LineRecords {
  private:
   void make_records(std::span<const Line> lines, TextPlacer texts, Record* out) override {
     constexpr std::string_view empty_text("\0", 1);
-    for (const Line line : lines) {
+    for (Line line : lines) {
       auto* const separator = static_cast<char*>(std::memchr(line.data, separator_, line.size));
       if (separator == nullptr) {
         *out++ = {texts.place(line.data, line.size), empty_text};

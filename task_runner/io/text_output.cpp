@@ -53,7 +53,7 @@ class TextWriter final : public RecordWriter {
     const char* const end = buffer_->data() + block;
     char* at = buffer_->data() + used_;
     std::size_t count = 0;
-    for (const Record record : records) {
+    for (Record record : records) {
       if (record.key.size() + record.value.size() + 2 >= static_cast<std::size_t>(end - at)) break;
       if (!record.key.empty()) at = index_format::copy_bytes(at, text_payload(record.key));
       *at = separator;

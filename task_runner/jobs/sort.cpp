@@ -7,7 +7,7 @@ namespace {
 /// The value keeps the tab, so that "a" and "a\t" stay different lines.
 struct CutAtTab : Mapper<Any, std::string_view, std::string_view, std::string_view> {
   void map(Any /*offset*/, std::string_view line, Context& context) override {
-    const std::string_view key = line.substr(0, line.find('\t'));
+    std::string_view key = line.substr(0, line.find('\t'));
     context.emit(key, line.substr(key.size()));
   }
 };

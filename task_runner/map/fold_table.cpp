@@ -137,7 +137,7 @@ std::size_t FoldTable::fold_found(std::span<const Record> records, const Hashes&
   std::array<const char*, RecordBatch::max_records> values;
   std::size_t found = 0;
   for (std::size_t i = 0; i < records.size(); ++i) {
-    const Match candidate = match(totals[i], records[i].key);
+    Match candidate = match(totals[i], records[i].key);
     totals[found] = candidate.value;
     values[found] = records[i].value.data();
     missed[i - found] = static_cast<std::uint16_t>(i);
@@ -172,7 +172,7 @@ char* FoldTable::find(std::string_view key, std::uint64_t hash) const {
   for (std::size_t index = home(hash, size_);; index = index + 1 == size_ ? 0 : index + 1) {
     const Bucket& bucket = buckets_[index];
     for (std::uint64_t like = tags_like(bucket.tags, tag_of(hash)); like != 0; like &= like - 1) {
-      const Match candidate = match(buffer_.records() + bucket.offsets[first_of(like)], key);
+      Match candidate = match(buffer_.records() + bucket.offsets[first_of(like)], key);
       if (candidate.is_same) return candidate.value;
     }
     if (tags_like(bucket.tags, 0) != 0) return nullptr;

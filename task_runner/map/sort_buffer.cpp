@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
 #include "index_format/ifile_writer.hpp"
 #include "task_runner/merge/key_bytes.hpp"
@@ -16,19 +15,6 @@ using Form = index_format::KeyOrder::Form;
 
 /// Kept free after the records, so that whole words may be read and written there.
 constexpr std::size_t slack = RecordBatch::padding;
-
-/// Writes a record of a batch in IFile layout, and returns its end.
-char* write_record(char* out, const Record& record) {
-  out = index_format::write_vint(out, static_cast<std::int64_t>(record.key.size()));
-  out = index_format::write_vint(out, static_cast<std::int64_t>(record.value.size()));
-  const std::size_t size = record.key.size() + record.value.size();
-  if (size <= slack) {
-    std::memcpy(out, record.key.data(), slack);
-  } else {
-    std::memcpy(out, record.key.data(), size);
-  }
-  return out + size;
-}
 
 }  // namespace
 
@@ -60,7 +46,7 @@ std::size_t SortBuffer::add_as(std::span<const Record> records, const std::int32
   SortEntry* entries = entries_;
   std::size_t added = 0;
   for (; added < records.size(); ++added) {
-    const Record record = records[added];
+    Record record = records[added];
     std::size_t size = index_format::framed_size(record);
     if constexpr (form == Form::normalised) {
       normalised_.clear();
@@ -75,7 +61,7 @@ std::size_t SortBuffer::add_as(std::span<const Record> records, const std::int32
       break;
 
     const auto offset = static_cast<SortEntry>(free - layout.records);
-    free = write_record(free, record);
+    free = index_format::frame_padded(free, record);
     std::uint64_t prefix = 0;
     if constexpr (form == Form::text) prefix = leading_bytes(index_format::text_payload(record.key), 7);
     if constexpr (form == Form::normalised) {

@@ -55,12 +55,12 @@ std::span<const Record> SortedBuffer::next() {
     SortEntry* const entry = next_ + i;
     const char* const later = layout.address(entry[std::min<std::size_t>(lookahead, end_ - entry - 1)]);
     __builtin_prefetch(later);
-    __builtin_prefetch(later + 16);
+    __builtin_prefetch(later + 1 + index_format::RecordBatch::padding);
     if (entry >= ordered_end_ && entry + 1 < partition_end_ && layout.ties(entry[0], entry[1])) {
       ordered_end_ = end_of_tie(entry, partition_end_);
       order_tie({entry, ordered_end_});
     }
-    const Record record = layout.record(*entry);
+    Record record = layout.record(*entry);
     __builtin_prefetch(record.value.data() + record.value.size() / 2);
     __builtin_prefetch(record.value.data() + record.value.size());
     batch_[i] = record;
@@ -86,9 +86,9 @@ void SortedBuffer::order_by_bytes(std::span<SortEntry> run, std::size_t depth, i
   const EntryLayout layout = layout_;
   if (run.size() <= short_run) {
     return insertion_sort(run, [&](SortEntry left, SortEntry right) {
-      const std::string_view first = layout.key_bytes(left);
+      std::string_view first = layout.key_bytes(left);
       const std::string_view second = layout.key_bytes(right);
-      return comes_first(first, second, shared_bytes(first, second, depth));
+      return comes_first(first, second, shared_padded_bytes(first, second, depth));
     });
   }
   if (level == max_level) {
@@ -124,13 +124,13 @@ void SortedBuffer::order_by_bytes(std::span<SortEntry> run, std::size_t depth, i
 
 std::optional<std::size_t> SortedBuffer::shared_depth(std::span<const SortEntry> run,
                                                       std::size_t depth) const {
-  const std::string_view first = layout_.key_bytes(run[0]);
+  std::string_view first = layout_.key_bytes(run[0]);
   std::size_t shared = first.size();
   bool all_equal = true;
   for (std::size_t i = 1; i < run.size() && (all_equal || shared > depth); ++i) {
     fetch_ahead(layout_, run, i, shared);
     const std::string_view key = layout_.key_bytes(run[i]);
-    shared = shared_bytes(first.substr(0, shared), key, depth);
+    shared = shared_padded_bytes(first.substr(0, shared), key, depth);
     all_equal = all_equal && shared == first.size() && shared == key.size();
   }
   return all_equal ? std::nullopt : std::optional(shared);

@@ -22,6 +22,7 @@ class SortedBuffer final : public index_format::RecordSource {
   /// Makes next() give this partition, which must come after the last one. False if it is empty.
   bool start_partition(std::size_t partition);
   std::span<const index_format::Record> next() override;
+  [[nodiscard]] bool pads_values() const override { return true; }
 
  private:
   /// The end of the run of entries that tie with the first.

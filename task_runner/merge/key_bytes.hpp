@@ -37,6 +37,17 @@ inline std::size_t shared_bytes(std::string_view left, std::string_view right, s
   }
 }
 
+/// The same where eight bytes may be read after each key, which spares short keys a loop.
+inline std::size_t shared_padded_bytes(std::string_view left, std::string_view right, std::size_t known) {
+  const std::size_t size = std::min(left.size(), right.size());
+  for (std::size_t at = known;; at += 8) {
+    const std::uint64_t bits = index_format::load_big_endian<std::uint64_t>(left.data() + at) ^
+                               index_format::load_big_endian<std::uint64_t>(right.data() + at);
+    const std::size_t end = std::min(size, at + static_cast<std::size_t>(std::countl_zero(bits)) / 8);
+    if (end < at + 8) return end;
+  }
+}
+
 /// Whether `left` comes before `right`, given that they share exactly `shared` bytes.
 inline bool comes_first(std::string_view left, std::string_view right, std::size_t shared) {
   if (shared == right.size()) return false;

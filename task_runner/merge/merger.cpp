@@ -36,6 +36,8 @@ struct Input {
   std::string_view key = {};
   /// Bytes up to here may be read.
   const char* key_limit = nullptr;
+  /// The code of the key's first column.
+  Code head = 0;
   /// Room for this key and the one before, where they are not in the reader's buffer.
   std::array<std::string, 2> copies = {};
   std::size_t turn = 0;
@@ -116,8 +118,9 @@ class Merger final : public MergedRecords {
     std::vector<Contender> winners(2 * size);
     for (std::size_t i = 0; i < size; ++i) {
       winners[size + i].input = i;
-      if (read_next(inputs_[i]))
-        winners[size + i].code = find_key(inputs_[i]) ? inputs_[i].code_at(0) : unknown;
+      Input& input = inputs_[i];
+      if (read_next(input))
+        winners[size + i].code = input.head = find_key(input) ? input.code_at(0) : unknown;
     }
     if (form_ == KeyOrder::Form::opaque) forget_codes(winners);
     for (std::size_t node = size - 1; node > 0; --node) {
@@ -163,6 +166,10 @@ class Merger final : public MergedRecords {
   [[gnu::always_inline]] Code code_of_next(Input& input) {
     const std::string_view before = input.key;
     if (!find_key(input)) return unknown;
+    // The first column settles short keys and random ones, with no loop whose end must be predicted.
+    const Code head_before = std::exchange(input.head, input.code_at(0));
+    if (input.head > head_before) return input.head;
+    if (input.head == head_before && input.key.size() < column_width) return duplicate;
     const std::size_t shared = shared_bytes(input.key, before, 0);
     if (comes_first(input.key, before, shared)) [[unlikely]] {
       // A combiner that changes keys leaves a segment out of order, and codes mean nothing then.
@@ -212,8 +219,8 @@ class Merger final : public MergedRecords {
         std::swap(first, second);
       return first;
     }
-    const std::string_view first_key = inputs_[first.input].key;
-    const std::string_view second_key = inputs_[second.input].key;
+    std::string_view first_key = inputs_[first.input].key;
+    std::string_view second_key = inputs_[second.input].key;
     const std::size_t column = last_column + 1 - (first.code >> column_shift);
     const std::size_t shared = shared_bytes(first_key, second_key, column * column_width);
     if (comes_first(second_key, first_key, shared)) std::swap(first, second);

@@ -18,10 +18,14 @@ class RunEnds final : public index_format::RecordSource, public index_format::Re
     return records;
   }
 
-  void write(const index_format::RecordBatch& batch) override { append(batch.records()); }
+  void write(const index_format::RecordBatch& batch) override { append(batch.records(), true); }
 
-  void append(std::span<const Record> records) {
-    for (const Record& record : records) out_.append(record);
+  void append(std::span<const Record> records, bool padded) {
+    if (padded) {
+      out_.append_padded(records);
+    } else {
+      for (const Record& record : records) out_.append(record);
+    }
     written += records.size();
   }
 
@@ -44,7 +48,8 @@ std::uint64_t write_run(index_format::RecordSource& sorted, const CombineRun& co
     status.count("COMBINE_INPUT_RECORDS", run.read);
     status.count("COMBINE_OUTPUT_RECORDS", run.written);
   } else {
-    for (auto records = run.next(); !records.empty(); records = run.next()) run.append(records);
+    for (auto records = run.next(); !records.empty(); records = run.next())
+      run.append(records, sorted.pads_values());
   }
   return run.written;
 }

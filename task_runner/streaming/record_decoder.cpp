@@ -47,7 +47,7 @@ std::size_t RecordDecoder::decode(std::string_view bytes) {
   }
   const auto end = find_key_end(line, options_);
   if (end == std::string_view::npos) return records_.add_texts(line, {});
-  const auto value = line.substr(end + options_.separator.size());
+  auto value = line.substr(end + options_.separator.size());
   if (options_.separator.size() != 1 || vint_size(std::ssize(line)) != 1)
     return records_.add_texts(line.substr(0, end), value);
   // A short line is copied in one piece, and the value's length replaces the separator.

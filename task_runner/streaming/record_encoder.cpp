@@ -103,7 +103,7 @@ void RecordEncoder::encode_texts(std::span<const Record> records, ByteQueue& out
 
   char* const start = out.room(most).data();
   char* at = start;
-  for (const Record record : records) {
+  for (Record record : records) {
     if (sends_key) at = copy_bytes(at, text_payload(record.key));
     for (const char byte : separator) *at++ = byte;
     if (sends_value) at = copy_bytes(at, text_payload(record.value));

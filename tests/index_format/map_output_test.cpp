@@ -82,6 +82,32 @@ TEST(IFile, RecordsOfAnySizeComeBackThroughAnyBuffer) {
   }
 }
 
+TEST(IFile, PaddedRecordsGiveTheBytesOfPlainOnes) {
+  std::mt19937 random(2);
+  const std::string pool = random_bytes(random, 1000);
+  std::vector<Record> records;
+  Pairs copies;
+  for (int i = 0; i < 40000; ++i) {
+    const std::size_t most = i % 10 == 0 ? 300 : 24;
+    const std::string_view key(pool.data() + random() % 100, random() % most);
+    const std::size_t gap = i % 7 == 0 ? 1 : 0;
+    const std::string_view value(key.data() + key.size() + gap, random() % most);
+    records.push_back({key, value});
+    copies.emplace_back(key, value);
+  }
+  for (const SegmentFormat& format : {SegmentFormat{}, SegmentFormat{find_codec("lz4", {})}}) {
+    std::string bytes;
+    os::StringSink sink(bytes);
+    IFileWriter writer(sink, format);
+    for (int segment = 0; segment < 2; ++segment) {
+      writer.append_padded(records);
+      writer.end_segment();
+    }
+    writer.flush();
+    EXPECT_TRUE(bytes == store({copies, copies}, format).bytes) << format.describe();
+  }
+}
+
 TEST(IFile, SmallSegmentsShareLargeWrites) {
   struct Sizes final : os::ByteSink {
     void write(std::string_view bytes) override { seen.push_back(bytes.size()); }

@@ -97,8 +97,10 @@ class RecordBatch {
   RecordBatch() { allocate(usual_bytes); }
 
   /// Whether a record of `size` bytes may be added. An empty batch takes any record.
-  [[nodiscard]] bool has_room(std::size_t size) const {
-    return (count_ < max_records && used_ + size <= usual_bytes) || count_ == 0;
+  [[nodiscard]] bool has_room(std::size_t size) const { return fits(size) || empty(); }
+  /// Whether it may be added without growing the batch.
+  [[nodiscard]] bool fits(std::size_t size) const {
+    return count_ < max_records && used_ + size <= usual_bytes;
   }
 
   /// Adds a record for which there is room. The caller writes the key at the result, and the value after it.
@@ -106,6 +108,11 @@ class RecordBatch {
   char* add(std::size_t key_size, std::size_t value_size) {
     if (key_size + value_size > usual_bytes) [[unlikely]]
       grow(key_size, value_size);
+    return add_fitting(key_size, value_size);
+  }
+
+  /// The same for a record that fits.
+  char* add_fitting(std::size_t key_size, std::size_t value_size) {
     char* const at = bytes_.get() + used_;
     used_ += key_size + value_size;
     records_[count_++] = {{at, key_size}, {at + key_size, value_size}};

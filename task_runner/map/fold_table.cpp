@@ -34,6 +34,17 @@ std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
   return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
 }
 
+[[gnu::always_inline]] inline std::uint64_t hash_of(std::string_view key, Chunk seeds) {
+  std::uint64_t state = seeds[1];
+  for (; key.size() > chunk_size; key.remove_prefix(chunk_size)) [[unlikely]] {
+    const Chunk chunk = load(key.data());
+    state = mix(chunk[0] ^ seeds[0], chunk[1] ^ state);
+  }
+  const Chunk last = first_bytes(load(key.data()), key.size());
+  // One product alone clusters keys that count up, for some seeds.
+  return mix(last[0] ^ seeds[0], last[1] ^ (state + key.size())) * 0x9e3779b97f4a7c15;
+}
+
 /// The value of the stored record, if that has this key. Short keys take no branch.
 struct Match {
   char* value;
@@ -56,19 +67,13 @@ struct Match {
 
 constexpr std::uint64_t each_tag = 0x0101'0101'0101;
 
-std::size_t home(std::uint64_t hash, std::size_t buckets) { return (hash >> 32) * buckets >> 32; }
-
-std::uint64_t tag_of(std::uint64_t hash) { return (hash >> 24 & 0xff) | 0x80; }
-
-/// The top bit of each tag that equals `tag`, and perhaps of some after it.
-std::uint64_t tags_like(std::uint64_t tags, std::uint64_t tag) {
-  const std::uint64_t difference = tags ^ (tag * each_tag);
+/// The top bit of each tag that equals its counterpart, and perhaps of some after it.
+std::uint64_t tags_like(std::uint64_t tags, std::uint64_t others) {
+  const std::uint64_t difference = tags ^ others;
   return (difference - each_tag) & ~difference & (0x80 * each_tag);
 }
 
-std::size_t first_of(std::uint64_t tag_bits) {
-  return static_cast<std::size_t>(std::countr_zero(tag_bits)) / 8;
-}
+std::size_t first_of(std::uint64_t tag_bits) { return static_cast<unsigned>(std::countr_zero(tag_bits)) / 8; }
 
 }  // namespace
 
@@ -79,17 +84,6 @@ FoldTable::FoldTable(SortBuffer& buffer, std::span<char> memory, BatchFold fold)
       // Secret seeds, so that no input can be made to collide.
       seeds_(load(os::random_bytes(chunk_size).data())) {
   rebuild(std::min(first_size, buckets_.size()));
-}
-
-[[gnu::always_inline]] inline std::uint64_t FoldTable::hash(std::string_view key) const {
-  std::uint64_t state = seeds_[1];
-  for (; key.size() > chunk_size; key.remove_prefix(chunk_size)) [[unlikely]] {
-    const Chunk chunk = load(key.data());
-    state = mix(chunk[0] ^ seeds_[0], chunk[1] ^ state);
-  }
-  const Chunk last = first_bytes(load(key.data()), key.size());
-  // One product alone clusters keys that count up, for some seeds.
-  return mix(last[0] ^ seeds_[0], last[1] ^ (state + key.size())) * 0x9e3779b97f4a7c15;
 }
 
 std::span<const Record> FoldTable::add(std::span<const Record> records) {
@@ -114,23 +108,25 @@ std::span<const Record> FoldTable::add(std::span<const Record> records) {
 
 void FoldTable::hash_all(std::span<const Record> records, Hashes& hashes) const {
   const std::span buckets = buckets_.first(size_);
+  const Chunk seeds = seeds_;
   for (std::size_t i = 0; i < records.size(); ++i) {
-    hashes[i] = hash(records[i].key);
-    __builtin_prefetch(&buckets[home(hashes[i], buckets.size())]);
+    const std::uint64_t hash = hash_of(records[i].key, seeds);
+    Bucket* const home = &buckets[static_cast<std::size_t>(__uint128_t{hash} * buckets.size() >> 64)];
+    hashes[i] = {home, ((hash & 0xff) | 0x80) * each_tag};
+    __builtin_prefetch(home);
   }
 }
 
 std::size_t FoldTable::fold_found(std::span<const Record> records, const Hashes& hashes,
                                   std::uint16_t* missed) const {
   // Neither loop has a branch that depends on the table, so many cache misses are under way at once.
-  const std::span buckets = buckets_.first(size_);
   char* const start = buffer_.records();
   std::array<char*, RecordBatch::max_records> totals;
   for (std::size_t i = 0; i < records.size(); ++i) {
-    const Bucket& bucket = buckets[home(hashes[i], buckets.size())];
+    const Bucket& bucket = *hashes[i].home;
     // Without a like tag any record will do, and an unused offset is that of the first.
     constexpr std::uint64_t last = std::uint64_t{0x80} << 8 * (Bucket::capacity - 1);
-    totals[i] = start + bucket.offsets[first_of(tags_like(bucket.tags, tag_of(hashes[i])) | last)];
+    totals[i] = start + bucket.offsets[first_of(tags_like(bucket.tags, hashes[i].tags) | last)];
     __builtin_prefetch(totals[i]);
     __builtin_prefetch(totals[i] + 2 + chunk_size);
   }
@@ -168,24 +164,26 @@ std::size_t FoldTable::add_each(std::span<const Record> records, const Hashes& h
   return done;
 }
 
-char* FoldTable::find(std::string_view key, std::uint64_t hash) const {
-  for (std::size_t index = home(hash, size_);; index = index + 1 == size_ ? 0 : index + 1) {
-    const Bucket& bucket = buckets_[index];
-    for (std::uint64_t like = tags_like(bucket.tags, tag_of(hash)); like != 0; like &= like - 1) {
-      Match candidate = match(buffer_.records() + bucket.offsets[first_of(like)], key);
+char* FoldTable::find(std::string_view key, Hash hash) const {
+  for (Bucket* bucket = hash.home;; bucket = after(bucket)) {
+    for (std::uint64_t like = tags_like(bucket->tags, hash.tags); like != 0; like &= like - 1) {
+      Match candidate = match(buffer_.records() + bucket->offsets[first_of(like)], key);
       if (candidate.is_same) return candidate.value;
     }
-    if (tags_like(bucket.tags, 0) != 0) return nullptr;
+    if (tags_like(bucket->tags, 0) != 0) return nullptr;
   }
 }
 
-void FoldTable::insert(std::uint64_t hash, SortEntry entry) {
-  std::size_t index = home(hash, size_);
-  while (tags_like(buckets_[index].tags, 0) == 0) index = index + 1 == size_ ? 0 : index + 1;
-  Bucket& bucket = buckets_[index];
-  const std::size_t place = first_of(tags_like(bucket.tags, 0));
-  bucket.tags |= tag_of(hash) << 8 * place;
-  bucket.offsets[place] = static_cast<std::uint32_t>(entry & buffer_.layout().offset_mask());
+void FoldTable::insert(Hash hash, SortEntry entry) {
+  Bucket* bucket = hash.home;
+  while (tags_like(bucket->tags, 0) == 0) bucket = after(bucket);
+  const std::size_t place = first_of(tags_like(bucket->tags, 0));
+  bucket->tags |= (hash.tags & 0xff) << 8 * place;
+  bucket->offsets[place] = static_cast<std::uint32_t>(entry & buffer_.layout().offset_mask());
+}
+
+FoldTable::Bucket* FoldTable::after(Bucket* bucket) const {
+  return bucket == &buckets_[size_ - 1] ? buckets_.data() : bucket + 1;
 }
 
 void FoldTable::rebuild(std::size_t size) {

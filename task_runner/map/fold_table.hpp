@@ -33,9 +33,15 @@ class FoldTable {
     std::uint64_t tags;
     std::array<std::uint32_t, capacity> offsets;
   };
-  using Hashes = std::array<std::uint64_t, index_format::RecordBatch::max_records>;
+  /// What a key's hash says.
+  struct Hash {
+    /// The first bucket to look in.
+    Bucket* home;
+    /// The key's tag, once for each place in a bucket.
+    std::uint64_t tags;
+  };
+  using Hashes = std::array<Hash, index_format::RecordBatch::max_records>;
 
-  [[nodiscard]] std::uint64_t hash(std::string_view key) const;
   /// Hashes the keys, and starts to fetch their buckets.
   void hash_all(std::span<const index_format::Record> records, Hashes& hashes) const;
   /// Folds the records that one look at their bucket finds. Returns how many others it listed in `missed`.
@@ -45,8 +51,9 @@ class FoldTable {
   std::size_t add_each(std::span<const index_format::Record> records, const Hashes& hashes,
                        std::span<const std::uint16_t> indexes);
   /// The value of the record that has this key, or null.
-  [[nodiscard]] char* find(std::string_view key, std::uint64_t hash) const;
-  void insert(std::uint64_t hash, SortEntry entry);
+  [[nodiscard]] char* find(std::string_view key, Hash hash) const;
+  void insert(Hash hash, SortEntry entry);
+  [[nodiscard]] Bucket* after(Bucket* bucket) const;
   void rebuild(std::size_t size);
 
   SortBuffer& buffer_;

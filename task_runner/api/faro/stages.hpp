@@ -21,9 +21,12 @@ class Emitter : public TaskContext {
   [[gnu::always_inline]] void emit(const Key& key, const Value& value) {
     const std::size_t key_size = Writable<Key>::size(key);
     const std::size_t value_size = Writable<Value>::size(value);
-    if (!batch_.has_room(key_size + value_size)) [[unlikely]]
+    if (batch_.fits(key_size + value_size)) [[likely]] {
+      write(write(batch_.add_fitting(key_size, value_size), key), value);
+    } else {
       flush();
-    write(write(batch_.add(key_size, value_size), key), value);
+      Writable<Value>::write(Writable<Key>::write(batch_.add(key_size, value_size), key), value);
+    }
   }
 
   /// Passes on what was emitted. faro calls it when the stage ends.

@@ -21,8 +21,9 @@ template <class Use>
     const std::uint64_t after_blank = blanks << 1 | 1;
     std::uint64_t starts = ~blanks & after_blank;
     for (std::uint64_t ends = blanks & ~after_blank; ends != 0; ends &= ends - 1, starts &= starts - 1) {
-      const int start = std::countr_zero(starts);
-      use(std::string_view(text.data() + start, static_cast<std::size_t>(std::countr_zero(ends) - start)));
+      // The top bit only tells the compiler that there is a start.
+      const auto start = static_cast<unsigned>(std::countr_zero(starts | std::uint64_t{1} << 63));
+      use(std::string_view(text.data() + start, static_cast<unsigned>(std::countr_zero(ends)) - start));
     }
     // A word that is still open starts the next window, unless it fills this one.
     auto done = static_cast<std::size_t>(std::countr_zero(starts));

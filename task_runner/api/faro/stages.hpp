@@ -21,12 +21,14 @@ class Emitter : public TaskContext {
   [[gnu::always_inline]] void emit(const Key& key, const Value& value) {
     const std::size_t key_size = Writable<Key>::size(key);
     const std::size_t value_size = Writable<Value>::size(value);
+    char* out = nullptr;
     if (batch_.fits(key_size + value_size)) [[likely]] {
-      write(write(batch_.add_fitting(key_size, value_size), key), value);
+      out = batch_.add_fitting(key_size, value_size);
     } else {
       flush();
-      Writable<Value>::write(Writable<Key>::write(batch_.add(key_size, value_size), key), value);
+      out = batch_.add(key_size, value_size);
     }
+    write(write(out, key), value);
   }
 
   /// Passes on what was emitted. faro calls it when the stage ends.

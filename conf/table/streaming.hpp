@@ -108,6 +108,9 @@ struct StreamingSection {
                          .fallback = "0-:",
                          .aliases = "reduce.output.key.value.fields.spec",
                          .help = "The fields that it selects as a reducer."}};
+  Flag parallel{{.name = "faro.streaming.parallel",
+                 .fallback = "false",
+                 .help = "As --parallel: faro picks the maps and reduces, so that all slots have work."}};
   Bytes log_limit{
       {.name = "faro.streaming.log.limit",
        .fallback = "1m",

@@ -3,6 +3,7 @@
 #include "conf/table/map_side.hpp"
 #include "conf/table/reduce.hpp"
 #include "shuffle_protocol/ids.hpp"
+#include "task_runner/formats/dealing_input.hpp"
 #include "task_runner/plan/engine_options.hpp"
 #include "task_runner/plan/job_parts.hpp"
 #include "task_runner/plan/key_ranges.hpp"
@@ -41,7 +42,10 @@ JobRecipe make_recipe(JobDefinition definition, const TaskPlan& plan, std::strin
   recipe.combiner_grouping_order = orders.combiner_grouping;
 
   if (plan.scope != Scope::one_reduce) {
-    recipe.make_input_format = [job, settings] { return make_input_format(job, settings); };
+    recipe.make_input_format = [job, settings, dealt = plan.dealt_files] {
+      return dealing_input(make_input_format(job, settings), dealt);
+    };
+    recipe.dealt_files = plan.dealt_files;
     recipe.make_partitioner = partitioner_factory(job, plan, *types.key, orders.sort);
     recipe.collector = collector_options(plan.settings, plan.picks);
     recipe.collector.partitions = plan.reduces;

@@ -42,6 +42,7 @@ struct JobRecipe {
 
   /// A factory, since each map makes its own input format.
   std::function<std::unique_ptr<InputFormat>()> make_input_format = {};
+  DealtFiles dealt_files = {};
   /// Each map makes its own partitioner, from its context. The factory gives null if there are fewer than two
   /// reduces.
   JobDefinition::Factory<index_format::Partitioner> make_partitioner = {};

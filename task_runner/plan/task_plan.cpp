@@ -14,7 +14,7 @@ namespace faro::task_runner {
 namespace {
 
 /// This version also covers the encoding of a map's input. Raise it when either format changes.
-constexpr std::string_view version = "faro job 3\n";
+constexpr std::string_view version = "faro job 4\n";
 
 }  // namespace
 
@@ -22,10 +22,11 @@ FARO_FIELDS(conf::Entry, key, value, source, is_final, is_from_site, has_value);
 FARO_FIELDS(NamedFiles, start_folder, paths, left_out);
 FARO_FIELDS(JobReference, is_streaming, name, step, named_files);
 FARO_FIELDS(Picks, slots, sort_buffer_mib, spills_when_full, avoids_speculation, reads_map_files);
+FARO_FIELDS(DealtFile, size, split_length);
 FARO_FIELDS(KeyRanges, points, compares_bytes);
 FARO_FIELDS(SampleRules, places_per_byte, records_per_place, bytes_per_place, tolerates_failures);
-FARO_FIELDS(TaskPlan, job, scope, settings, name, maps, reduces, picks, input_key_class, input_value_class,
-            key_ranges, sample, shared_folder, container_folder);
+FARO_FIELDS(TaskPlan, job, scope, settings, name, maps, reduces, picks, dealt_files, input_key_class,
+            input_value_class, key_ranges, sample, shared_folder, container_folder);
 
 template <>
 struct Conversion<conf::Settings> {

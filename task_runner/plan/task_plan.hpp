@@ -7,11 +7,12 @@
 
 #include "conf/settings.hpp"
 #include "faro/job_definition.hpp"
+#include "task_runner/formats/dealt_files.hpp"
 #include "task_runner/shipping/shipping_options.hpp"
 
 namespace faro::task_runner {
 
-/// What one map reads: one split, or several small ones where the job's output cannot show the difference.
+/// What one map reads: one split, or several small ones. A Streaming mapper reads them all as one input.
 using MapInput = std::vector<FileSplit>;
 
 std::uint64_t size_of(const MapInput& input);
@@ -72,6 +73,7 @@ struct TaskPlan {
   std::size_t maps = 0;
   std::size_t reduces = 0;
   Picks picks = {};
+  DealtFiles dealt_files = {};
   /// For a job with no mapper, Hadoop's names of the input's types. Empty where something else decides.
   std::string input_key_class = {};
   std::string input_value_class = {};

@@ -1,6 +1,5 @@
 #include "storage/committer.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <cstdio>
@@ -37,17 +36,6 @@ os::LockedFolder claim_stage(const std::string& output, const WriteOptions& opti
   }
   require_absent(output);
   return std::move(*stage);
-}
-
-/// As rename(), for a folder, but it fails with EEXIST rather than replace an empty one.
-int rename_to_new(const std::string& from, const std::string& to) {
-  if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return 0;
-  if (errno != EINVAL) return -1;
-  // NFS lacks RENAME_NOREPLACE. After this check, a plain rename can replace only an empty folder that was
-  // created in between.
-  if (!os::exists(to)) return std::rename(from.c_str(), to.c_str());
-  errno = EEXIST;
-  return -1;
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <cstdio>
 #include <filesystem>
 
 #include "os/error.hpp"
@@ -86,6 +87,16 @@ void set_folder_mode(const std::string& path, const WriteOptions& options) {
       ::chmod(path.c_str(), (status.st_mode & S_ISGID) | (ACCESSPERMS & ~*options.umask)) != 0) {
     throw os::IoError("set the mode of", path, errno);
   }
+}
+
+int rename_to_new(const std::string& from, const std::string& to) {
+  if (::renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return 0;
+  if (errno != EINVAL) return -1;
+  // NFS lacks RENAME_NOREPLACE. After this check, a plain rename can replace only a file or an empty folder
+  // that was created in between.
+  if (!os::exists(to)) return std::rename(from.c_str(), to.c_str());
+  errno = EEXIST;
+  return -1;
 }
 
 void sync_folder(const std::string& path, const WriteOptions& options) {

@@ -23,6 +23,9 @@ void create_folders(const std::string& path, const WriteOptions& options);
 /// Gives an existing folder the mode that a new one would get.
 void set_folder_mode(const std::string& path, const WriteOptions& options);
 
+/// As rename(), but it fails with EEXIST rather than replace a file or an empty folder.
+int rename_to_new(const std::string& from, const std::string& to);
+
 /// Makes the names in a folder durable, where the file system can.
 void sync_folder(const std::string& path, const WriteOptions& options);
 

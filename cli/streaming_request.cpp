@@ -41,6 +41,7 @@ class Translation {
     copy("-output", conf::streaming.output_dir);
     for (const conf::Text& setting : protocol_settings) copy("-io", setting);
     if (invocation_.has("-lazyOutput")) set(conf::map_side.lazy_output, "true", "-lazyOutput");
+    if (invocation_.has("--parallel")) set(conf::streaming.parallel, "true", "--parallel");
     set(conf::streaming.input_dirs, conf::joined(invocation_.values("-input"), ","), "-input");
     for (const auto* const option : {"-files", "-file", "-cacheFile"})
       add_files(option, conf::streaming.files);

@@ -35,6 +35,9 @@ std::vector<Parameter> streaming_parameters() {
       once("-combiner", "CMD", "A command that shrinks sorted map output. It may run any number of times."),
       once("-reducer", "CMD", "A command, aggregate, or NONE for a job of maps alone."),
       once("-numReduceTasks", "N", "The number of reduces and of part files. The default is 1."),
+      once("--parallel", "",
+           "Use every core: several reduces, several mappers for a large gzip file, and one for many small "
+           "files."),
       repeated("-files", "A,B#NAME", "Files to put in each task's folder."),
       repeated("-archives", "A,B#NAME", "Zip, jar or tar files to unpack there."),
       repeated("-cmdenv", "NAME=VALUE", "A variable for the commands."),

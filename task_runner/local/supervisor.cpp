@@ -13,8 +13,12 @@ namespace {
 using shuffle_protocol::TaskType;
 using Status = fetcher::MapEvent::Status;
 
-std::string describe_input(const MapInput& input) {
+std::string describe_input(const MapInput& input, const DealtFiles& dealt_files) {
   const FileSplit& first = input.front();
+  if (const auto dealt = dealt_files.find(first.path); dealt != dealt_files.end()) {
+    return fmt::format("{}, share {} of {}", os::printable(first.path),
+                       dealt->second.share_at(first.start) + 1, dealt->second.shares());
+  }
   const std::string more = input.size() > 1 ? fmt::format(", and {} more", input.size() - 1) : "";
   return fmt::format("{}, bytes {}-{}{}", os::printable(first.path), first.start, first.start + first.length,
                      more);
@@ -171,9 +175,11 @@ std::string Supervisor::describe_failure(const AttemptRecord& last) const {
            attempt.id.task == last.id.task;
   });
   const bool is_map = last.id.type == TaskType::map;
-  return fmt::format("{} failed{}{}\n  {}", task_name(last.id),
-                     failures > 1 ? fmt::format(" {} times", failures) : "",
-                     is_map ? " (" + describe_input(parts_.plan.maps[last.id.task]) + ")" : "", last.error);
+  return fmt::format(
+      "{} failed{}{}\n  {}", task_name(last.id), failures > 1 ? fmt::format(" {} times", failures) : "",
+      is_map ? " (" + describe_input(parts_.plan.maps[last.id.task], parts_.plan.tasks.dealt_files) + ")"
+             : "",
+      last.error);
 }
 
 }  // namespace faro::task_runner

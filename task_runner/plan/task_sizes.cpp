@@ -8,6 +8,7 @@
 #include "faro/detail/hadoop_types.hpp"
 #include "task_runner/plan/engine_options.hpp"
 #include "task_runner/plan/job_parts.hpp"
+#include "task_runner/plan/parallel_tasks.hpp"
 #include "task_runner/plan/settings_view.hpp"
 
 namespace faro::task_runner {
@@ -150,11 +151,17 @@ std::vector<FileSplit> size_tasks(JobPlan& plan, const std::optional<os::Machine
   const conf::Settings& settings = plan.tasks.settings;
   const auto format = make_input_format(plan.job, settings);
   std::vector<FileSplit> splits = format->splits(*plan.input, SettingsReader(settings));
-  const std::size_t suitable =
+  std::size_t reduces =
       machine ? size_for_machine(plan, *format, splits, *machine) : size_for_cluster(plan, splits);
+  if (is_parallel(plan)) {
+    const codec::CodecOptions codecs = codec::codec_options(settings);
+    reduces = size_parallel_tasks(plan, splits, reduces,
+                                  [&](const FileSplit& split) { return weight_of(split, codecs); });
+  } else if (plan.job.rules.keeps_hadoop_task_counts) {
+    reduces = 1;
+  }
   plan.tasks.maps = plan.maps.size();
-  plan.tasks.reduces =
-      given_sizes(settings).reduces.value_or(plan.job.rules.keeps_hadoop_task_counts ? 1 : suitable);
+  plan.tasks.reduces = given_sizes(settings).reduces.value_or(reduces);
   return splits;
 }
 

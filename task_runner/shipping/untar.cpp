@@ -110,7 +110,18 @@ void place_in(const std::string& folder, archive_entry* entry) {
   FARO_LIBARCHIVE(entry_set_perm)(entry, 0755);
 }
 
-void read_entries(const std::string& path, GunzippedFile& file, const std::optional<std::string>& folder) {
+/// Returns false if the current entry is damaged.
+bool read_content(archive* reader, const ContentSink& sink) {
+  std::vector<char> block(std::size_t{64} << 10);
+  for (;;) {
+    const la_ssize_t size = FARO_LIBARCHIVE(read_data)(reader, block.data(), block.size());
+    if (size <= 0) return size == 0;
+    sink({block.data(), static_cast<std::size_t>(size)});
+  }
+}
+
+void read_entries(const std::string& path, GunzippedFile& file, const std::optional<std::string>& folder,
+                  const EntryVisitor& visit = {}) {
   constexpr int safely =
       ARCHIVE_EXTRACT_SECURE_NODOTDOT | ARCHIVE_EXTRACT_SECURE_SYMLINKS | ARCHIVE_EXTRACT_TIME;
   const PlainLocale locale;
@@ -137,6 +148,11 @@ void read_entries(const std::string& path, GunzippedFile& file, const std::optio
     if (result == ARCHIVE_EOF) break;
     const bool kept_bytes = result == ARCHIVE_WARN && cause().find("convert") != std::string_view::npos;
     check(result == ARCHIVE_OK || kept_bytes);
+    if (visit) {
+      const char* const name = FARO_LIBARCHIVE(entry_pathname)(entry);
+      visit(name != nullptr ? name : "",
+            [&](const ContentSink& sink) { check(read_content(reader.get(), sink)); });
+    }
     if (!folder) continue;
     place_in(*folder, entry);
     check(FARO_LIBARCHIVE(read_extract)(reader.get(), entry, safely) == ARCHIVE_OK);
@@ -154,6 +170,11 @@ void untar(const std::string& path, const std::optional<std::string>& folder) {
   // A client of YARN only checks archives, so it need not have libarchive.
   if (folder || has_libarchive()) read_entries(path, file, folder);
   file.read_to_end();
+}
+
+void visit_tar(const std::string& path, const EntryVisitor& visit) {
+  GunzippedFile file(path);
+  read_entries(path, file, std::nullopt, visit);
 }
 
 }  // namespace faro::task_runner

@@ -108,4 +108,10 @@ void unzip(const std::string& path, const std::optional<std::string>& folder) {
   }
 }
 
+void visit_zip(const std::string& path, const EntryVisitor& visit) {
+  const auto zip = os::File::open(path);
+  for (const auto& entry : read_zip_directory(zip))
+    visit(entry.name, [&](const ContentSink& sink) { read_content(zip, entry, sink); });
+}
+
 }  // namespace faro::task_runner

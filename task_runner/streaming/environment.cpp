@@ -53,6 +53,15 @@ CommandEnvironment::Variables parse_added(std::string_view list) {
   return added;
 }
 
+/// A job that is started by a mapper inherits the description of that mapper's input. A map that has no such
+/// description of its own must not show that one.
+void forget_input(CommandEnvironment::Variables& variables) {
+  for (const conf::Text& setting : {conf::task.input_file, conf::task.input_start, conf::task.input_length}) {
+    variables.erase(variable_name(setting.name));
+    variables.erase(variable_name(setting.aliases));
+  }
+}
+
 }  // namespace
 
 CommandEnvironment::CommandEnvironment(EnvironmentOptions options)
@@ -81,7 +90,9 @@ CommandEnvironment::Variables CommandEnvironment::for_task(const Configuration& 
     const auto equals = text.find('=');
     if (equals != std::string_view::npos) variables.emplace(text.substr(0, equals), text.substr(equals + 1));
   }
-  const VariableOptions& for_kind = options_.task_variables.of(task.flag(conf::task.is_map.name, true));
+  const bool is_map = task.flag(conf::task.is_map.name, true);
+  if (is_map) forget_input(variables);
+  const VariableOptions& for_kind = options_.task_variables.of(is_map);
   for (const auto& [name, value] : task_variables(for_kind, work_folder)) variables[name] = value;
   for (const auto& setting : options_.exported) export_setting(task, setting, variables);
   variables["TMPDIR"] = temporary_folder;

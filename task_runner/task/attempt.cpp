@@ -82,10 +82,16 @@ class Part final : public RecordWriter {
   std::uint64_t records_ = 0;
 };
 
-void describe_split(const FileSplit& split, conf::Settings& settings) {
-  set(settings, conf::task.input_file, split.path.starts_with('/') ? "file:" + split.path : split.path);
-  set(settings, conf::task.input_start, std::to_string(split.start));
-  set(settings, conf::task.input_length, std::to_string(split.length));
+/// Says only what is true of all the map's records: nothing if they are from several splits, and no range if
+/// they are a share of a dealt file.
+void describe_input(const FileSplit* split, const DealtFiles& dealt_files, conf::Settings& settings) {
+  for (const conf::Text& setting : {conf::task.input_file, conf::task.input_start, conf::task.input_length})
+    settings.correct(setting, std::nullopt);
+  if (split == nullptr) return;
+  set(settings, conf::task.input_file, split->path.starts_with('/') ? "file:" + split->path : split->path);
+  if (dealt_files.contains(split->path)) return;
+  set(settings, conf::task.input_start, std::to_string(split->start));
+  set(settings, conf::task.input_length, std::to_string(split->length));
 }
 
 }  // namespace
@@ -102,7 +108,7 @@ Attempt::Attempt(const JobRecipe& recipe, const TaskEnvironment& environment, co
   set(settings_, conf::task.log_dir, environment.log_folder);
   if (!environment.scratch.folders().empty())
     set(settings_, conf::task.scratch_dir, environment.scratch.folders().front());
-  if (split != nullptr) describe_split(*split, settings_);
+  if (id.type == TaskType::map) describe_input(split, recipe.dealt_files, settings_);
 }
 
 void Attempt::increment(std::string_view group, std::string_view counter, std::int64_t amount) {

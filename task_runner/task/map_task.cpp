@@ -1,6 +1,7 @@
 #include "task_runner/task/map_task.hpp"
 
 #include "task_runner/task/attempt.hpp"
+#include "task_runner/task/joined_splits.hpp"
 #include "task_runner/task/key_sample.hpp"
 #include "task_runner/task/task_variables.hpp"
 
@@ -35,6 +36,11 @@ class TrackedInput final : public RecordSource {
   double total_;
 };
 
+/// Starting a command costs more than reading a small file, so the splits of one map share one.
+bool shares_mapper(const JobRecipe& recipe, const MapInput& input) {
+  return recipe.job.rules.runs_commands && recipe.job.map && input.size() > 1;
+}
+
 void map_splits(const JobRecipe& recipe, const TaskEnvironment& environment, const MapInput& input,
                 RecordSink& out) {
   TaskStatus& status = environment.status;
@@ -42,12 +48,27 @@ void map_splits(const JobRecipe& recipe, const TaskEnvironment& environment, con
   std::uint64_t done = 0;
   status.count("MAP_INPUT_RECORDS", 0);
   const auto format = recipe.make_input_format();
+  const auto count = [&](const TrackedInput& tracked, const RecordReader& reader) {
+    status.count("MAP_INPUT_RECORDS", tracked.records);
+    status.count(counter_group::file_input, "BYTES_READ", reader.bytes_read());
+  };
+  if (shares_mapper(recipe, input)) {
+    for (std::span<const FileSplit> rest = input; !rest.empty();) {
+      JoinedSplits reader(*format, rest, environment.input);
+      TrackedInput tracked(reader, status, done, total);
+      Attempt context(recipe, environment, nullptr);
+      recipe.job.map(tracked, out, {reader.types(), recipe.sort.types}, context);
+      count(tracked, reader);
+      done += reader.bytes_read();
+      rest = rest.subspan(reader.finished());
+    }
+    return;
+  }
   for (const FileSplit& split : input) {
     const auto reader = format->open(split, environment.input);
     TrackedInput tracked(*reader, status, done, total);
     run_mapper(recipe, environment, split, reader->types(), tracked, out);
-    status.count("MAP_INPUT_RECORDS", tracked.records);
-    status.count(counter_group::file_input, "BYTES_READ", reader->bytes_read());
+    count(tracked, *reader);
     done += split.length;
   }
 }
@@ -64,7 +85,8 @@ index_format::SpillRecord run_map_task(const JobRecipe& recipe, const TaskEnviro
     sample_keys(recipe, environment, input);
     return {};
   }
-  Attempt attempt(recipe, environment, input.empty() ? nullptr : &input.front());
+  const bool has_one_name = recipe.job.rules.runs_commands ? input.size() == 1 : !input.empty();
+  Attempt attempt(recipe, environment, has_one_name ? &input.front() : nullptr);
   const CollectorOptions& options = recipe.collector;
   if (options.partitions == 0) {
     const auto part = attempt.open_part(recipe.sort.types, "MAP_OUTPUT_RECORDS");

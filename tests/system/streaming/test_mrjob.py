@@ -74,3 +74,13 @@ def test_a_failing_step_is_reported_with_its_cause():
     result = mrjob("mr_boom", *ON_FARO, "-D", "mapreduce.map.maxattempts=1", "text", status=1)
     assert "Step 1 of 1 failed" in result.stderr
     assert "BOOM" in result.stderr.split("Probable cause of failure")[1]
+
+
+@pytest.mark.parametrize(("example", "maps"), [("mr_word_freq_count", 2), ("mr_count_lines_by_file", 6)])
+def test_with_parallel_only_a_job_that_asks_for_the_file_gets_a_mapper_for_each(example, maps):
+    names = [f"text{number}" for number in range(6)]
+    for name in names:
+        Path(name).write_text(TEXT)
+    result = mrjob(example, *ON_FARO, "-D", "faro.streaming.parallel=true", "-D", "faro.slots=2", *names)
+    assert f"Launched map tasks={maps}" in result.stderr
+    assert len(records(result)) == len(records(mrjob(example, "-r", "inline", *names)))

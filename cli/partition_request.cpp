@@ -33,7 +33,6 @@ PartitionRequest::PartitionRequest(Invocation& invocation)
       secret_(read_job_secret(invocation)),
       spill_key_(read_spill_key(invocation)),
       maps_(invocation.value("--maps"), job_) {
-  invocation.settings.set(conf::fetch.transport, "http", "--maps");
   invocation.settings.pick(conf::fetch.check_order, "true", "--maps");
 }
 

@@ -24,8 +24,8 @@ void block_sigpipe() {
 
 Copier::Copier(Parts parts)
     : parts_(std::move(parts)),
-      fetcher_(parts_.options.local
-                   ? local_fetcher(parts_.partition)
+      fetcher_(parts_.options.map_files
+                   ? local_fetcher(*parts_.options.map_files, parts_.partition)
                    : http_fetcher(parts_.options, parts_.input, parts_.partition, parts_.format)),
       scheduler_(parts_.options.scheduler, parts_.input.maps, Clock::now(), parts_.partition) {
   if (!scheduler_.done()) event_thread_ = start(&Copier::follow_events);

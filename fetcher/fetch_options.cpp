@@ -30,7 +30,6 @@ FetchOptions fetch_options(const conf::Settings& settings) {
   const Millis connect_timeout = timeout(settings, conf::fetch.connect_timeout);
   return {
       .parallel_copies = count(conf::fetch.parallel_copies),
-      .local = settings.get(conf::fetch.transport) == "local",
       .scheduler = {.maps_per_request = count(conf::fetch.maps_per_request),
                     .first_penalty = millis(conf::fetch.first_retry_delay),
                     .max_penalty = millis(conf::fetch.max_retry_delay),

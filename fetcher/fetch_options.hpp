@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <memory>
 #include <optional>
 
 #include "shuffle_protocol/signer.hpp"
@@ -12,6 +13,8 @@ class Settings;
 }  // namespace faro::conf
 
 namespace faro::fetcher {
+
+class MapFiles;
 
 using Clock = std::chrono::steady_clock;
 using Time = Clock::time_point;
@@ -57,8 +60,8 @@ struct HttpOptions {
 
 struct FetchOptions {
   std::size_t parallel_copies = 5;
-  /// Read the maps' files, and ask no server.
-  bool local = false;
+  /// If set, the maps' files are read through it, and no server is asked.
+  std::shared_ptr<MapFiles> map_files = {};
   SchedulerOptions scheduler = {};
   HttpOptions http = {};
 };

@@ -29,7 +29,8 @@ class Fetcher {
 std::unique_ptr<Fetcher> http_fetcher(const FetchOptions& options, const ShuffleInput& input,
                                       std::uint32_t partition, const index_format::SegmentFormat& format);
 
-/// Reads file.out and its index in each output's folder, as Hadoop's LocalFetcher does.
-std::unique_ptr<Fetcher> local_fetcher(std::uint32_t partition);
+/// Reads file.out and its index in each output's folder, as Hadoop's LocalFetcher does. `files` must outlive
+/// it.
+std::unique_ptr<Fetcher> local_fetcher(MapFiles& files, std::uint32_t partition);
 
 }  // namespace faro::fetcher

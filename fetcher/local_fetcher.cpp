@@ -1,10 +1,6 @@
-#include <fmt/core.h>
-
-#include <array>
-
 #include "fetcher/fetcher.hpp"
-#include "index_format/checked_indexes.hpp"
-#include "os/file.hpp"
+#include "fetcher/map_files.hpp"
+#include "os/memory_stream.hpp"
 
 namespace faro::fetcher {
 namespace {
@@ -22,19 +18,6 @@ auto blame_map_on_error(const TaskAttemptId& map, Read read) {
     failure.map = map;
     throw std::move(failure);
   }
-}
-
-index_format::IndexRecord locate(const std::string& index_path, std::uint32_t partition) {
-  // A worker runs one reduce after another, and they all read the same indexes.
-  static index_format::CheckedIndexes checked;
-  const os::File index = os::File::open(index_path);
-  checked.check(index);
-  std::array<char, index_format::index_entry_size> entry{};
-  if (index.read_at(partition * entry.size(), entry) < entry.size()) {
-    throw os::CorruptData(fmt::format("{} has {} partitions, so no partition {}", os::printable(index_path),
-                                      index.size() / entry.size(), partition));
-  }
-  return index_format::index_entries({entry.data(), entry.size()}).front();
 }
 
 class StoredSegment final : public os::ByteSource {
@@ -56,26 +39,44 @@ class StoredSegment final : public os::ByteSource {
 
 class LocalFetcher final : public Fetcher {
  public:
-  explicit LocalFetcher(std::uint32_t partition) : partition_(partition) {}
+  LocalFetcher(MapFiles& files, std::uint32_t partition) : files_(files), partition_(partition) {}
 
   void fetch(const Batch& batch, const Receiver& receive, std::stop_token stop) override {
     for (const WantedOutput& wanted : batch.outputs) {
-      const std::string path = wanted.folder + "/file.out";
-      const auto place = blame_map_on_error(wanted.map, [&] { return locate(path + ".index", partition_); });
-      const os::File file = blame_map_on_error(wanted.map, [&] { return os::File::open(path); });
-      StoredSegment stored(wanted.map, file, place, stop);
-      receive({.map = wanted.map, .lengths = place, .name = path}, stored);
+      try {
+        fetch_one(wanted, receive, stop);
+      } catch (const CopyFailure&) {
+        files_.forget(wanted.map);
+        throw;
+      }
     }
   }
 
  private:
+  void fetch_one(const WantedOutput& wanted, const Receiver& receive, const std::stop_token& stop) {
+    if (stop.stop_requested()) throw os::Cancelled();
+    const auto segment = blame_map_on_error(wanted.map, [&] { return files_.find(wanted, partition_); });
+    const MapOutput output{.map = wanted.map,
+                           .lengths = segment.place,
+                           .name = wanted.folder + "/file.out",
+                           .file = segment.file};
+    if (segment.file) {
+      StoredSegment stored(wanted.map, *segment.file, segment.place, stop);
+      receive(output, stored);
+    } else {
+      os::MemorySource stored(segment.bytes());
+      receive(output, stored);
+    }
+  }
+
+  MapFiles& files_;
   std::uint32_t partition_;
 };
 
 }  // namespace
 
-std::unique_ptr<Fetcher> local_fetcher(std::uint32_t partition) {
-  return std::make_unique<LocalFetcher>(partition);
+std::unique_ptr<Fetcher> local_fetcher(MapFiles& files, std::uint32_t partition) {
+  return std::make_unique<LocalFetcher>(files, partition);
 }
 
 }  // namespace faro::fetcher

@@ -17,6 +17,8 @@ struct MapOutput {
   index_format::IndexRecord lengths;
   /// What messages call the segment.
   std::string name;
+  /// The map's own file, if that is on this machine. The segment can then be merged from there.
+  std::shared_ptr<const RandomAccessSource> file = {};
 };
 
 /// Room for one map output. Destroying it without commit() gives the room back.

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "fetcher/fetcher.hpp"
+#include "fetcher/map_files.hpp"
 #include "index_format/spill_record.hpp"
 #include "os/file.hpp"
 #include "os/folder.hpp"
@@ -47,8 +48,9 @@ void serve(benchmark::State& state, bool over_http) {
   const fetcher::Batch batch{"127.0.0.1:" + std::to_string(server.port()),
                              write_outputs(local_dir.path(), memory.size())};
   NoEvents events;
-  const auto source =
-      over_http ? fetcher::http_fetcher({}, {job, "secret", maps, events}, 0, {}) : fetcher::local_fetcher(0);
+  fetcher::MapFiles files(maps, 0);
+  const auto source = over_http ? fetcher::http_fetcher({}, {job, "secret", maps, events}, 0, {})
+                                : fetcher::local_fetcher(files, 0);
   const auto receive = [&](const fetcher::MapOutput& /*output*/, os::ByteSource& stored) {
     for (std::span<char> rest = memory; !rest.empty();) rest = rest.subspan(stored.read(rest));
   };

@@ -9,9 +9,10 @@ struct FetchSection {
 
   Choice transport{
       {.name = "faro.shuffle.transport",
-       .fallback = "http",
-       .choices = "http local",
-       .help = "With local, the reduces of a job on one machine read the maps' files, and ask no server."}};
+       .fallback = "local",
+       .choices = "local http",
+       .help = "How the reduces of a job on one machine get their input: from the maps' files, or from a "
+               "shuffle server on loopback. Other reduces always ask servers."}};
   Flag check_order{
       {.name = "faro.shuffle.check.order",
        .help =

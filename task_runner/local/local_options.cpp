@@ -70,9 +70,7 @@ SchedulerOptions scheduler_options(const JobPlan& plan) {
 /// The embedded server needs a loopback address.
 bool reads_map_files(const conf::Settings& settings) {
   if (settings.get(conf::fetch.transport) == "local") return true;
-  const std::optional<bool> loopback = has_loopback();
-  if (!settings.is_set(conf::fetch.transport)) return loopback != true;
-  if (loopback == false) {
+  if (has_loopback() == false) {
     settings.refuse(conf::fetch.transport,
                     "this machine's loopback interface is down or lacks 127.0.0.1. Set it to local.");
   }

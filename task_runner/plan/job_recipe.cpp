@@ -2,6 +2,7 @@
 
 #include "conf/table/map_side.hpp"
 #include "conf/table/reduce.hpp"
+#include "fetcher/map_files.hpp"
 #include "shuffle_protocol/ids.hpp"
 #include "task_runner/formats/dealing_input.hpp"
 #include "task_runner/plan/engine_options.hpp"
@@ -18,6 +19,13 @@ PartOptions part_options(const JobRules& rules, const conf::Settings& settings) 
   if (!shuffle_protocol::is_plain_name(options.base_name))
     settings.refuse(conf::map_side.output_base_name, "it must be a plain file name");
   return options;
+}
+
+/// With no server, the share of memory that its index cache would have had goes to reading ahead.
+std::shared_ptr<fetcher::MapFiles> map_files(const TaskPlan& plan) {
+  constexpr std::size_t most_memory = std::size_t{4} << 20;
+  const std::size_t share = (plan.picks.sort_buffer_mib << 20) / 32;
+  return std::make_shared<fetcher::MapFiles>(plan.maps, std::min(share, most_memory));
 }
 
 }  // namespace
@@ -52,7 +60,7 @@ JobRecipe make_recipe(JobDefinition definition, const TaskPlan& plan, std::strin
   }
   if (plan.scope != Scope::one_map && plan.reduces > 0) {
     recipe.shuffle = shuffle_options(plan.settings);
-    if (plan.picks.reads_map_files) recipe.shuffle.fetch.local = true;
+    if (plan.picks.reads_map_files) recipe.shuffle.fetch.map_files = map_files(plan);
     recipe.mark = {.bytes = settings.get(conf::reduce.mark_buffer_size),
                    .share = settings.get(conf::reduce.mark_buffer_percent)};
   }

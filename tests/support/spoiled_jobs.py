@@ -20,6 +20,7 @@ PLAN = struct.Struct("qqq32s")
 # Two maps and two reduces, of which the second merges on disk.
 SETTINGS = {
     "faro.slots": 1,
+    "faro.shuffle.transport": "http",
     "mapreduce.job.reduces": 2,
     "mapreduce.input.fileinputformat.split.maxsize": 2000,
     "mapreduce.reduce.shuffle.memory.limit.percent": 0,

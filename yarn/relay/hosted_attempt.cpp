@@ -86,7 +86,6 @@ void take_settings(Host& host, std::string_view prefix, conf::Settings& settings
 }
 
 void pick_cluster_defaults(conf::Settings& settings) {
-  settings.set(conf::fetch.transport, "http", "the cluster");
   // Hadoop's delay: long enough for a NodeManager to restart before its maps are reported lost.
   settings.pick(conf::fetch.first_retry_delay, "13000");
 }

@@ -112,9 +112,8 @@ def flip_a_byte(path):
     path.write_bytes(data)
 
 
-@pytest.mark.parametrize(
-    ("damage", "transport"), [(os.remove, "http"), (flip_a_byte, "http"), (os.remove, "local")]
-)
+@pytest.mark.parametrize("transport", ["http", "local"])
+@pytest.mark.parametrize("damage", [os.remove, flip_a_byte])
 def test_a_map_whose_output_cannot_be_fetched_runs_again_in_the_slot_of_a_reduce(damage, transport, tmp_path):
     mapper = f'{COUNT}; if is 2 0; then touch "$HERE/last"; await go; fi'
     settings = {"faro.slots": 1, "faro.shuffle.transport": transport}

@@ -202,11 +202,11 @@ def test_the_default_cache_holds_100_indexes_of_10000_partitions_and_keeps_them_
         assert SANITIZED or server.memory_mib("VmHWM") < 64
 
 
-@pytest.mark.parametrize("setting", ["faro.memory=64m", "faro.shuffle.transport=local"])
-def test_a_local_job_does_not_read_a_whole_index_for_each_segment(tmp_path, setting):
+@pytest.mark.parametrize("transport", ["http", "local"])
+def test_a_local_job_does_not_read_a_whole_index_for_each_segment(tmp_path, transport):
     (tmp_path / "in").write_text("".join(f"{number}\n" for number in range(20_000)))
-    words = ["-Dfaro.slots=1", "-Dmapreduce.job.reduces=1000", f"-D{setting}"]
-    words += ["-Dmapreduce.input.fileinputformat.split.maxsize=1556"]
+    words = ["-Dfaro.slots=1", "-Dmapreduce.job.reduces=1000", "-Dfaro.memory=64m"]
+    words += [f"-Dfaro.shuffle.transport={transport}", "-Dmapreduce.input.fileinputformat.split.maxsize=1556"]
     before = io_count(Path("/proc/self"), "rchar")  # It takes in a child's count when the child has ended.
     faro("run", "wordcount", tmp_path / "in", tmp_path / "out", *words, timeout=600)
     assert io_count(Path("/proc/self"), "rchar") - before < 100e6  # Whole indexes come to 1,700 MB.

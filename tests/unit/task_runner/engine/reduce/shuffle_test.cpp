@@ -7,6 +7,7 @@
 #include <random>
 
 #include "faro/detail/hadoop_types.hpp"
+#include "fetcher/map_files.hpp"
 #include "os/error.hpp"
 #include "os/memory_stream.hpp"
 #include "task_runner/engine/reduce/memory_plan.hpp"
@@ -55,7 +56,7 @@ class Master final : public fetcher::MapEvents {
 class Shuffle : public testing::Test {
  protected:
   Shuffle() {
-    options_.fetch.local = true;
+    options_.fetch.map_files = std::make_shared<fetcher::MapFiles>(0, 0);
     spec_.order = {std::shared_ptr<void>(), record::text_type.order};
   }
 

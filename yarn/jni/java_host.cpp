@@ -6,9 +6,7 @@
 #include "os/memory_stream.hpp"
 
 namespace faro::yarn {
-namespace {
 
-/// Attaches this thread to the JVM if need be. Null if that fails.
 JNIEnv* environment(JavaVM& machine) {
   struct Detach {
     void operator()(JavaVM* joined) const { joined->DetachCurrentThread(); }
@@ -22,6 +20,8 @@ JNIEnv* environment(JavaVM& machine) {
   }
   return static_cast<JNIEnv*>(java);
 }
+
+namespace {
 
 /// Owns a JNI local reference. The JVM frees those only on return to Java, and faro's own threads never
 /// return there.

@@ -6,6 +6,9 @@
 
 namespace faro::yarn {
 
+/// Attaches this thread to the JVM if need be, until the thread ends. Null if that fails.
+JNIEnv* environment(JavaVM& machine);
+
 /// A faro.yarn.Host in the JVM that has loaded this library. A native thread that calls it is attached to the
 /// JVM until the thread ends.
 class JavaHost final : public Host {

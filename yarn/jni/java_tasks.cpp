@@ -1,6 +1,9 @@
 #include "yarn/jni/java_tasks.hpp"
 
+#include <malloc.h>
+
 #include "conf/table/formats.hpp"
+#include "conf/table/map_side.hpp"
 #include "faro/detail/hadoop_types.hpp"
 #include "record/options.hpp"
 #include "record/writables.hpp"
@@ -68,13 +71,15 @@ JavaAttempt::JavaAttempt(std::unique_ptr<Host> java, bool combines)
   spec.combine = [this](RecordSource& sorted, RecordSink& out) { CombinerRun(sorted, out).run(*host); };
 }
 
-JavaCollector::JavaCollector(std::unique_ptr<Host> java, bool combines)
+JavaCollector::JavaCollector(std::unique_ptr<Host> java, bool combines,
+                             std::shared_ptr<task_runner::RunStore> runs)
     : attempt_(std::move(java), combines),
       options_(task_runner::collector_options(attempt_.settings)),
       memory_(std::min(options_.buffer_size, attempt_.facts.memory)),
       collector_({.options = options_,
                   .spec = attempt_.spec,
                   .memory = memory_.bytes(),
+                  .run_store = std::move(runs),
                   .scratch = attempt_.scratch,
                   .status = attempt_.relayed.status()}),
       decoder_([this](const auto& batch, auto partitions) { collector_.write(batch, partitions); }) {}
@@ -88,6 +93,11 @@ JavaShuffle::JavaShuffle(std::unique_ptr<Host> java, bool combines)
     : attempt_(std::move(java), combines),
       options_(task_runner::shuffle_options(attempt_.settings)),
       memory_(attempt_.facts.memory) {
+  Message limits = attempt_.host->call("shuffle-memory");
+  options_.memory.lasting = limits.size();
+  options_.memory.uncombined = limits.size();
+  // The pool may be smaller than Hadoop's and so leave more files, which should not cost more merge passes.
+  if (!attempt_.settings.is_set(conf::map_side.sort_factor)) attempt_.spec.factor = 32;
   // If OpenSSL cannot use the certificate, refuse now, while Hadoop's own shuffle can still take over.
   if (auto tls = options_.fetch.http.tls) {
     tls->java_stores = ask_java_stores(*attempt_.host);
@@ -105,6 +115,8 @@ void JavaShuffle::fetch() {
                                   .memory = memory_.bytes(),
                                   .scratch = attempt_.scratch,
                                   .status = attempt_.relayed.status()});
+  // The fetchers' buffers have been freed, but stay resident until this call.
+  ::malloc_trim(0);
   encoder_.emplace(*merged_);
   send_status();
 }

@@ -47,7 +47,8 @@ struct JavaAttempt {
 /// The native side of faro.yarn.NativeCollector.
 class JavaCollector {
  public:
-  JavaCollector(std::unique_ptr<Host> java, bool combines);
+  /// `runs` may be null.
+  JavaCollector(std::unique_ptr<Host> java, bool combines, std::shared_ptr<task_runner::RunStore> runs);
 
   void collect(std::string_view frames) { decoder_.decode(frames); }
   void flush();

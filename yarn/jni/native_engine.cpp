@@ -4,6 +4,7 @@
 
 #include "conf/secrets.hpp"
 #include "os/error.hpp"
+#include "yarn/jni/heap_array.hpp"
 #include "yarn/jni/java_host.hpp"
 #include "yarn/jni/java_tasks.hpp"
 
@@ -47,12 +48,16 @@ Object& object_at(jlong handle) {
   return *pointer_to<Object>(handle);
 }
 
-template <class Task>
-jlong open(JNIEnv* java, jobject host, jboolean combines) {
-  return guarded(java, [&] {
-    auto task = std::make_unique<Task>(std::make_unique<JavaHost>(*java, host), combines == JNI_TRUE);
-    return reinterpret_cast<jlong>(task.release());
-  });
+/// Call it before any other argument is used: a jar of another version may not have passed that one.
+std::unique_ptr<Host> checked_host(JNIEnv* java, jobject host) {
+  auto checked = std::make_unique<JavaHost>(*java, host);
+  checked->check_version();
+  return checked;
+}
+
+template <class Task, class... Arguments>
+jlong open(Arguments... arguments) {
+  return reinterpret_cast<jlong>(std::make_unique<Task>(std::move(arguments)...).release());
 }
 
 std::string_view bytes_of(JNIEnv* java, jobject buffer, jint length) {
@@ -72,8 +77,12 @@ jobject buffer_of(JNIEnv* java, std::span<char> bytes) {
 extern "C" {
 
 JNIEXPORT jlong Java_faro_yarn_NativeEngine_openCollector(JNIEnv* java, jclass /*engine*/, jobject host,
-                                                          jboolean combines) {
-  return open<JavaCollector>(java, host, combines);
+                                                          jboolean combines, jbyteArray runs) {
+  return guarded(java, [&] {
+    auto checked = checked_host(java, host);
+    return open<JavaCollector>(std::move(checked), combines == JNI_TRUE,
+                               runs == nullptr ? nullptr : std::make_shared<HeapArray>(*java, runs));
+  });
 }
 
 JNIEXPORT void Java_faro_yarn_NativeEngine_collect(JNIEnv* java, jclass /*engine*/, jlong collector,
@@ -92,7 +101,7 @@ JNIEXPORT void Java_faro_yarn_NativeEngine_closeCollector(JNIEnv* /*java*/, jcla
 
 JNIEXPORT jlong Java_faro_yarn_NativeEngine_openShuffle(JNIEnv* java, jclass /*engine*/, jobject host,
                                                         jboolean combines) {
-  return open<JavaShuffle>(java, host, combines);
+  return guarded(java, [&] { return open<JavaShuffle>(checked_host(java, host), combines == JNI_TRUE); });
 }
 
 JNIEXPORT void Java_faro_yarn_NativeEngine_fetch(JNIEnv* java, jclass /*engine*/, jlong shuffle) {

@@ -13,6 +13,7 @@ namespace faro::yarn {
 ///     TaskCalls      task, attempt, settings, status
 ///     MapCalls       map-output
 ///     ReduceCalls    shuffle, tls-stores, events, fetch-failed
+///     NativeShuffle  shuffle-memory
 ///     CombinerCalls  combine
 ///     InputCalls     size, read
 ///     Worker         folders, create, write, close, done, fail; and split, in WorkerMap

@@ -31,7 +31,8 @@ Regions share_out(const Collector::Parts& parts) {
   constexpr std::size_t largest = std::size_t{2} << 30;
   constexpr std::size_t line = 64;
   const std::size_t size = std::min({parts.memory.size(), parts.options.buffer_size, largest}) / line * line;
-  const auto threshold = static_cast<std::size_t>(static_cast<double>(size) * parts.options.spill_percent);
+  const double share = parts.run_store ? 1 : parts.options.spill_percent;
+  const auto threshold = static_cast<std::size_t>(static_cast<double>(size) * share);
   const std::size_t main =
       std::max(line, std::min(threshold, folds(parts) ? size / 4 * 3 : size) / line * line);
   return {parts.memory.first(main),
@@ -67,7 +68,7 @@ class Collector::State {
         rest = rest.subspan(1);
       } else {
         publish_counters();
-        spilling_ = std::async(std::launch::async, [this] { spills_.add(main_, parts_.spec.combine); });
+        spilling_ = std::async(std::launch::async, [this] { spills_.store_or_add(main_); });
       }
     }
   }
@@ -75,7 +76,7 @@ class Collector::State {
   index_format::SpillRecord finish(const MapOutputFiles& files) {
     publish_counters();
     if (spilling_.valid()) await_spill();
-    if (!main_.empty()) table_ ? spill_folded() : spills_.add(main_, parts_.spec.combine);
+    if (!main_.empty()) table_ ? spill_folded() : spills_.add_last(main_);
     // A fold is so cheap that it is worth running in every merge, whatever the number of spills.
     return spills_.finish(files, table_ ? 0 : parts_.options.combine_min_spills);
   }
@@ -85,7 +86,7 @@ class Collector::State {
  private:
   State(Parts& parts, Regions regions)
       : parts_(std::move(parts)),
-        spills_(parts_.options, parts_.spec, parts_.scratch, parts_.status),
+        spills_(parts_.options, parts_.spec, parts_.scratch, parts_.status, parts_.run_store),
         main_(regions.main, regions.main.size(), *parts_.spec.order, parts_.options.partitions),
         spare_(regions.spare, regions.main.size(), *parts_.spec.order, parts_.options.partitions) {
     if (folds(parts_)) table_.emplace(main_, regions.spare, parts_.fold);

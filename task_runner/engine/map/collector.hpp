@@ -6,6 +6,7 @@
 #include <string>
 
 #include "os/scratch.hpp"
+#include "task_runner/engine/map/run_store.hpp"
 #include "task_runner/engine/merge/sort_spec.hpp"
 
 namespace faro::task_runner {
@@ -50,6 +51,9 @@ class Collector final : public RecordSink {
     BatchFold fold = {};
     /// At least 256 KiB, aligned to 64 bytes.
     std::span<char> memory;
+    /// If set, each full buffer is sorted into this store, and a spill is written only when that is full too.
+    /// A collector with a fold has no use for one.
+    std::shared_ptr<RunStore> run_store = {};
     os::ScratchSpace& scratch;
     TaskStatus& status;
   };

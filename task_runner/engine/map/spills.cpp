@@ -40,25 +40,53 @@ void Spills::add(SortBuffer& buffer, const CombineRun& combine) {
   buffer.clear();
 }
 
+void Spills::store_or_add(SortBuffer& buffer) {
+  const Record last = buffer.layout().record(buffer.entries().front());
+  const auto size = static_cast<std::size_t>(last.value.data() + last.value.size() - buffer.records());
+  if (!make_room_in_store(size)) return add(buffer, spec_.combine);
+  SortedBuffer sorted(buffer, status_);
+  runs_.add([&](std::size_t partition, IFileWriter& out) {
+    return sorted.start_partition(partition) ? write_run(sorted, {}, out, status_) : 0;
+  });
+  buffer.clear();
+}
+
+void Spills::add_last(SortBuffer& buffer) {
+  runs_.count() == 0 ? add(buffer, spec_.combine) : store_or_add(buffer);
+}
+
 void Spills::add(const Record& record, std::size_t partition) {
-  keep(write([&](std::size_t current, IFileWriter& out) -> std::uint64_t {
+  const FillSegment fill = [&](std::size_t current, IFileWriter& out) -> std::uint64_t {
     if (current != partition) return 0;
     out.append(record);
     return 1;
-  }));
+  };
+  make_room_in_store(index_format::framed_size(record)) ? runs_.add(fill) : keep(write(fill));
+}
+
+bool Spills::make_room_in_store(std::uint64_t size) {
+  if (!runs_.fits(size)) spill_stored_runs();
+  return runs_.fits(size);
+}
+
+void Spills::spill_stored_runs() {
+  if (runs_.count() > 0) keep(merge_last(0, spec_.combine));
 }
 
 index_format::SpillRecord Spills::finish(const MapOutputFiles& files, std::size_t min_spills) {
-  const bool combines = spills_.size() >= min_spills;
   const std::size_t factor = std::min(spec_.factor, max_open_spills);
+  // Stored runs that need no combining go straight into the last merge, if that is the only one.
+  if (spec_.combine || spills_.empty() || spills_.size() > factor) spill_stored_runs();
+  const bool combines = spills_.size() >= min_spills;
   while (spills_.size() > factor) {
     const std::size_t count = first_pass_size(spills_.size(), factor);
     std::ranges::nth_element(spills_, spills_.end() - static_cast<std::ptrdiff_t>(count), std::greater(),
                              &Spill::size);
     spills_.push_back(merge_last(count, {}));
   }
+  is_last_merge_ = true;
   Spill output =
-      spills_.size() == 1
+      spills_.size() == 1 && runs_.count() == 0
           ? std::move(spills_.back())
           : merge_last(spills_.size(), combines && !spills_.empty() ? spec_.combine : CombineRun());
   status_.count("MAP_OUTPUT_MATERIALIZED_BYTES", output.size());
@@ -99,17 +127,19 @@ Spills::Spill Spills::merge_last(std::size_t count, const CombineRun& combine) {
   for (const Spill& spill : inputs)
     files.push_back(std::make_shared<os::File>(os::File::open(spill.file.path())));
 
-  return write([&](std::size_t partition, IFileWriter& out) {
-    if (spills_.empty())
+  const std::size_t buffer_size = read_memory / std::max<std::size_t>(count + runs_.count(), 8);
+  Spill merged = write([&](std::size_t partition, IFileWriter& out) {
+    if (is_last_merge_)
       status_.set_progress(static_cast<double>(partition) / static_cast<double>(options_.partitions));
     std::vector<index_format::IFileReader> readers;
-    readers.reserve(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      readers.emplace_back(files[i], inputs[i].index[partition], spec_.format, spec_.types,
-                           read_memory / std::max<std::size_t>(count, 8));
-    }
-    return write_run(*merge(std::move(readers), *spec_.order), combine, out, status_);
+    readers.reserve(count + runs_.count());
+    for (std::size_t i = 0; i < count; ++i)
+      readers.emplace_back(files[i], inputs[i].index[partition], spec_.format, spec_.types, buffer_size);
+    runs_.open(partition, spec_.types, buffer_size, readers);
+    return readers.empty() ? 0 : write_run(*merge(std::move(readers), *spec_.order), combine, out, status_);
   });
+  runs_.clear();
+  return merged;
 }
 
 }  // namespace faro::task_runner

@@ -66,6 +66,14 @@ std::vector<MemorySegment> MemoryBudget::take_oldest(std::uint64_t bytes) {
   return taken;
 }
 
+std::vector<std::span<char>> MemoryBudget::free_blocks() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::span<char>> blocks;
+  blocks.reserve(free_.size());
+  for (const auto& [offset, size] : free_) blocks.push_back(memory_.subspan(offset, size));
+  return blocks;
+}
+
 std::uint64_t MemoryBudget::reserved() const {
   const std::scoped_lock lock(mutex_);
   return reserved_;

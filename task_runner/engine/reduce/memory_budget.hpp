@@ -78,6 +78,8 @@ class MemoryBudget {
   void commit(MemorySegment segment);
   std::optional<Merge> take_merge();
   std::vector<MemorySegment> take_all();
+  /// The memory that no lease holds.
+  [[nodiscard]] std::vector<std::span<char>> free_blocks() const;
   /// The bytes of all leases.
   [[nodiscard]] std::uint64_t reserved() const;
 

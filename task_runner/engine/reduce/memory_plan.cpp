@@ -16,6 +16,11 @@ constexpr std::uint64_t bookkeeping_per_segment = 768;
 /// Bookkeeping may use this much on top of the budget.
 constexpr std::uint64_t bookkeeping_allowance = std::uint64_t{8} << 20;
 
+/// Where only some memory lasts, the last merge's streams may use this much on top of it.
+constexpr std::uint64_t lasting_stream_allowance = std::uint64_t{4} << 20;
+/// Hadoop's default merge factor.
+constexpr std::uint64_t usual_factor = 10;
+
 std::uint64_t part_of(std::uint64_t whole, double share) {
   return std::min(whole, static_cast<std::uint64_t>(static_cast<double>(whole) * share));
 }
@@ -37,6 +42,12 @@ MemoryPlan plan_memory(const ShuffleOptions& options, const SortSpec& spec, std:
   plan.parallel_copies = std::min<std::uint64_t>(options.fetch.parallel_copies, affordable / 2);
   plan.factor =
       std::max<std::uint64_t>(2, std::min<std::uint64_t>(spec.factor, affordable - plan.parallel_copies));
+  const std::uint64_t lasting = std::min(total, memory.lasting.value_or(total));
+  plan.returns_pages = lasting < total;
+  if (plan.returns_pages) {
+    const std::uint64_t lasting_streams = (lasting_stream_allowance + lasting / 4) / stream;
+    plan.factor = std::min(plan.factor, std::max(usual_factor, lasting_streams));
+  }
   const std::uint64_t streams = (plan.parallel_copies + plan.factor + writer_streams) * stream;
   const std::uint64_t most_segments =
       std::clamp<std::uint64_t>(total / 8 / bookkeeping_per_segment, 4'096, 16'384);
@@ -47,10 +58,20 @@ MemoryPlan plan_memory(const ShuffleOptions& options, const SortSpec& spec, std:
   left -= std::min(left / 4 * 3, excess(bookkeeping, bookkeeping_allowance));
   plan.pool = std::min(left, part_of(total, memory.buffer_share));
   plan.keep = part_of(plan.pool, memory.keep_share);
+  plan.uncombined = memory.uncombined;
+  if (plan.returns_pages) {
+    const std::uint64_t stream_cost = excess(plan.factor * stream, lasting_stream_allowance);
+    plan.keep = std::min(plan.keep, lasting - std::min(lasting / 4, stream_cost));
+  }
+  // If one pass can read a file for each map, an output that cannot stay in memory goes straight to a file.
+  // That spares it a merge, and the pool's pages are never touched.
+  const bool skips_merges = plan.returns_pages && maps <= plan.factor;
+  if (skips_merges) plan.pool = plan.keep;
   plan.limits = {
       .largest_kept = part_of(plan.pool, memory.single_share.value_or(1)),
-      .largest_awaited = part_of(plan.pool, memory.single_share.value_or(0.25)),
-      .first_merge_at = memory.merge_share ? part_of(plan.pool, *memory.merge_share) : plan.pool + 1,
+      .largest_awaited = skips_merges ? 0 : part_of(plan.pool, memory.single_share.value_or(0.25)),
+      .first_merge_at =
+          memory.merge_share && !skips_merges ? part_of(plan.pool, *memory.merge_share) : plan.pool + 1,
       .merge_at = part_of(plan.pool, memory.merge_share.value_or(0.66)),
       .expected_outputs = memory.merge_share ? 0 : maps,
       .most_segments = most_segments,

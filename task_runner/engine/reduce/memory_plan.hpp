@@ -37,6 +37,10 @@ struct MemoryPlan {
   std::size_t pool = 0;
   /// What may stay in the pool while the reducer runs.
   std::uint64_t keep = 0;
+  /// Whether the rest of the pool's pages go back to the system before the reducer runs.
+  bool returns_pages = false;
+  /// As in MemoryOptions.
+  std::uint64_t uncombined = 0;
   /// As in the settings, or fewer if their codec state would take most of the memory.
   std::size_t parallel_copies = 1;
   std::size_t factor = 2;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/error.hpp"
+#include "os/pages.hpp"
 #include "task_runner/engine/reduce/wakeup_event.hpp"
 
 namespace faro::task_runner {
@@ -60,7 +61,9 @@ bool MergeManager::merge_if_due() {
     if (merge->output) {
       merge_in_memory(std::move(*merge));
     } else {
-      merge_to_disk(std::move(merge->inputs), parts_.spec.combine);
+      for (const MemorySegment& segment : merge->inputs) merged_size_ += segment.raw.size();
+      const bool combines = merged_size_ >= parts_.plan.uncombined;
+      merge_to_disk(std::move(merge->inputs), combines ? parts_.spec.combine : CombineRun());
     }
     return true;
   }
@@ -73,6 +76,9 @@ bool MergeManager::merge_if_due() {
 std::unique_ptr<MergedRecords> MergeManager::final_merge() {
   final_memory_ = budget_.take_all();
   shed_memory();
+  if (parts_.plan.returns_pages) {
+    for (const std::span<char> block : budget_.free_blocks()) os::return_pages(block);
+  }
   const std::size_t factor = parts_.plan.factor;
   for (const std::size_t at_first = files(); files() > factor;) {
     parts_.status.set_progress(1 - static_cast<double>(files()) / static_cast<double>(at_first));

@@ -66,6 +66,8 @@ class MergeManager final : public fetcher::MapOutputSink {
   std::vector<MemorySegment> final_memory_;
   std::vector<DiskSegment> final_files_;
   std::uint64_t final_size_ = 0;
+  /// The bytes that have been merged from memory to disk.
+  std::uint64_t merged_size_ = 0;
 };
 
 }  // namespace faro::task_runner

@@ -22,6 +22,11 @@ struct MemoryOptions {
   std::optional<double> merge_share = {};
   /// What may stay in memory while the reducer runs.
   double keep_share = 1;
+  /// If set, only this much of the memory may stay resident once the reducer starts, since the reducer may
+  /// need the rest of the container.
+  std::optional<std::uint64_t> lasting = {};
+  /// This many bytes are merged from memory to disk before the combiner takes part.
+  std::uint64_t uncombined = 0;
   bool merges_in_memory = false;
   /// How many outputs start such a merge. 0 means the merge factor.
   std::size_t in_memory_merge_count = 0;

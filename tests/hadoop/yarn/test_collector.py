@@ -93,6 +93,35 @@ def test_a_job_gives_hadoops_result(run, settings):
     assert_as_hadoop(run, settings)
 
 
+@pytest.mark.parametrize(
+    "settings",
+    [{}, SUMS | SNAPPY | ENCRYPTED, {"random.longest": 9 << 20, "random.records": 30_000}],
+    ids=["plain", "all at once", "records past the buffer"],
+)
+def test_with_no_room_outside_the_heap_a_map_is_native_inside_it(run, settings):
+    tight = {"mapreduce.map.memory.mb": 500, "mapreduce.task.io.sort.mb": 12, "random.records": 800_000}
+    _, native = assert_as_hadoop(run, tight | settings)
+    assert native.counters["NATIVE_MAPS_IN_HEAP"] == 1
+
+
+@pytest.mark.parametrize(
+    ("settings", "in_heap"),
+    [
+        ({}, 0),
+        # The serial collector's heap is larger than Java says, by a survivor space.
+        ({"mapreduce.map.memory.mb": 400 + 40 + 192 + 49}, 1),
+        ({"mapreduce.map.memory.mb": 400 + 40 + 192 + 50}, 0),
+        ({"mapreduce.map.memory.mb": 1}, 1),
+        ({"stream.map.streamprocessor": "script"}, 1),
+        ({"mapreduce.task.uberized": "true"}, 1),
+    ],
+    ids=["room", "just too little", "just enough", "a heap larger than the container", "a script", "uber"],
+)
+def test_room_outside_the_heap_is_used_unless_it_is_meant_for_another(run, settings, in_heap):
+    job = run({"mapreduce.task.io.sort.mb": 50, "random.records": 10} | settings | NATIVE_COLLECTOR)
+    assert [job.counters["NATIVE_MAPS"], job.counters.get("NATIVE_MAPS_IN_HEAP", 0)] == [1, in_heap]
+
+
 def test_the_java_combiner_runs_and_is_counted_as_in_hadoop(run):
     stock, native = assert_as_hadoop(run, SUMS | {"mapreduce.task.io.sort.mb": 50})
     for name in ("COMBINE_INPUT_RECORDS", "COMBINE_OUTPUT_RECORDS", "SPILLED_RECORDS"):
@@ -105,9 +134,8 @@ def test_the_java_combiner_runs_and_is_counted_as_in_hadoop(run):
         ({KEY: IO + "ShortWritable"}, "ShortWritable"),
         ({COMPARATOR: "RandomRecords$Backwards"}, "equivalent of the comparator RandomRecords$Backwards"),
         ({"faro.yarn.native.library": "/no/libfaro_jni.so"}, "/no/libfaro_jni.so"),
-        ({"mapreduce.map.memory.mb": 512, "mapreduce.task.io.sort.mb": 20}, "set -Xmx300m or less"),
     ],
-    ids=["key class", "comparator", "library", "memory"],
+    ids=["key class", "comparator", "library"],
 )
 def test_what_faro_cannot_serve_falls_back_with_one_line(run, settings, reason):
     _, native = assert_as_hadoop(run, settings, "FALLBACK_MAPS")

@@ -105,12 +105,13 @@ def test_a_servers_certificate_is_accepted_just_where_hadoops_reducer_accepts_it
     assert is_good or "certificate is not accepted" in result.stderr
 
 
-def test_too_little_memory_falls_back_and_names_the_heap_to_set(tmp_path):
+@pytest.mark.parametrize("container_mb", [1, 320])
+def test_a_reduce_is_native_with_no_room_outside_the_heap(tmp_path, container_mb):
     case = Recording("text-plain")
+    settings = {"mapreduce.reduce.memory.mb": container_mb, "mapreduce.reduce.input.buffer.percent": 0}
     with serve_recordings(tmp_path, [case]) as server:
-        result = reduce(case, server, tmp_path, {"mapreduce.reduce.memory.mb": 512})
-    [line] = [line for line in result.stderr.splitlines() if "Falling back" in line]
-    assert "set -Xmx192m or less in mapreduce.reduce.java.opts" in line
+        result = reduce(case, server, tmp_path, settings)
+    assert "Falling back" not in result.stderr
     case.assert_merged(0, result.stdout)
 
 

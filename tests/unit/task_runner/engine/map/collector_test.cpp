@@ -76,6 +76,24 @@ Records hard_records(int shape, std::size_t count) {
   return records;
 }
 
+class StringStore final : public RunStore {
+ public:
+  explicit StringStore(std::size_t size) : bytes_(size, '?') {}
+
+  void write_at(std::uint64_t offset, std::string_view bytes) override {
+    ASSERT_LE(offset + bytes.size(), bytes_.size());
+    bytes.copy(&bytes_[offset], bytes.size());
+  }
+  std::size_t read_at(std::uint64_t offset, std::span<char> into) const override {
+    return bytes_.copy(into.data(), into.size(), offset);
+  }
+  [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
+  [[nodiscard]] std::string_view name() const override { return "the store"; }
+
+ private:
+  std::string bytes_;
+};
+
 /// One map, from its records to what its files hold.
 struct Map {
   std::vector<Records> run(const Records& records, const KeyOrder& order) {
@@ -88,6 +106,7 @@ struct Map {
          .partitioner = std::make_unique<BySize>(modulus.value_or(options.partitions)),
          .fold = fold,
          .memory = memory.bytes(),
+         .run_store = store,
          .scratch = scratch,
          .status = status});
     write_all(records, collector);
@@ -128,6 +147,7 @@ struct Map {
   CollectorOptions options{.partitions = 3, .buffer_size = std::size_t{1} << 20, .spill_percent = 1};
   CombineRun combine = {};
   BatchFold fold = {};
+  std::shared_ptr<RunStore> store = {};
   std::optional<std::size_t> modulus = {};
   test::TemporaryFolder folder = {};
   TaskStatus status{};
@@ -167,6 +187,50 @@ TEST(Collector, GivesARecordLargerThanTheBufferASpillOfItsOwn) {
   EXPECT_TRUE(map.sorts({{"b", "1"}, {"large", std::string(3 << 20, 'x')}, {"a", "2"}}, *text_type.order));
   EXPECT_EQ(map.status.snapshot().spills, 3);
   EXPECT_EQ(map.counter("SPILLED_RECORDS"), 6);
+}
+
+/// Records of 64 bytes in the sort buffer, and of 56 in a run.
+Records even_records(std::size_t count) {
+  Records records;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::string key = std::to_string(i * 7919 % 1000);
+    records.emplace_back(key, std::string(52 - key.size(), '\1'));
+  }
+  return records;
+}
+
+TEST(Collector, SortsThroughAStoreOfAnySize) {
+  const Records records = even_records(6000);
+  for (const std::size_t store_size : {0, 10'000, 20'000, 60'000, 200'000, 400'000}) {
+    for (const test::ByteOrder& order : test::byte_orders()) {
+      Map map;
+      map.options.buffer_size = 16'384;
+      map.store = std::make_shared<StringStore>(store_size);
+      ASSERT_TRUE(map.sorts(records, order)) << "a store of " << store_size;
+    }
+  }
+}
+
+TEST(Collector, WritesAndCombinesEachRecordOnceIfAllFitInTheStore) {
+  Map map;
+  map.options.buffer_size = 16'384;
+  map.store = std::make_shared<StringStore>(400'000);
+  map.combine = add_runs;
+  Records records = even_records(6000);
+  records.emplace_back("larger than the buffer", std::string(20'000, 'x'));
+  EXPECT_TRUE(map.run(records, *text_type.order) == map.model(totals_of(records)));
+  EXPECT_EQ(map.status.snapshot().spills, 1);
+  EXPECT_EQ(map.counter("COMBINE_INPUT_RECORDS"), 6001);
+  EXPECT_EQ(map.counter("SPILLED_RECORDS"), 1001);
+}
+
+TEST(Collector, MergesTheLastStoredRunsStraightIntoTheOutput) {
+  Map map;
+  map.options.buffer_size = 16'384;
+  map.store = std::make_shared<StringStore>(200'000);
+  EXPECT_TRUE(map.sorts(even_records(6000), *text_type.order));
+  EXPECT_EQ(map.status.snapshot().spills, 1);
+  EXPECT_LT(map.counter("SPILLED_RECORDS"), 6000 + 200'000 / 56);
 }
 
 TEST(Collector, LeavesAnEmptySegmentForEachPartitionOfAnEmptyMap) {

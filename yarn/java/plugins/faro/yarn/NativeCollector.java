@@ -5,8 +5,6 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapred.MapTask;
 import org.apache.hadoop.mapred.Reporter;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.TaskType;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,10 +23,10 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
     Reporter reporter = context.getReporter();
     try {
       open(context.getJobConf(), reporter, context.getMapTask());
-      reporter.incrCounter(NativeEngine.COUNTER_GROUP, "NATIVE_MAPS", 1);
+      PathCounters.count(reporter, "NATIVE_MAPS");
     } catch (Refusal e) {
       LOG.warn("Falling back to Hadoop's MapOutputBuffer: {}", e.getMessage());
-      reporter.incrCounter(NativeEngine.COUNTER_GROUP, "FALLBACK_MAPS", 1);
+      PathCounters.countFallback(reporter, "MAPS", e);
       fallback = new MapTask.MapOutputBuffer<>();
       fallback.init(context);
     }
@@ -36,9 +34,9 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
 
   private void open(JobConf job, Reporter reporter, MapTask task) throws IOException, ClassNotFoundException {
     NativeEngine.prepareFor(job);
-    long memory = MemoryBudget.of(job, TaskType.MAP, job.getInt(MRJobConfig.IO_SORT_MB, 100));
+    MapMemory memory = new MapMemory(job);
     calls =
-        new MapCalls(job, reporter, memory, task.getMapOutputFile()) {
+        new MapCalls(job, reporter, memory.buffer, task.getMapOutputFile()) {
           /** Before the sort, Hadoop takes a map's progress from its record reader, so only the sort is reported. */
           @Override
           void onProgress(String phase, float fraction) {
@@ -47,7 +45,8 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
         };
     partitions = job.getNumReduceTasks();
     output = new RecordOutput<>(job, (frames, length) -> NativeEngine.collect(collector, frames, length));
-    collector = NativeEngine.openCollector(calls.host, CombinerCalls.addTo(calls));
+    collector = NativeEngine.openCollector(calls.host, CombinerCalls.addTo(calls), memory.runs);
+    if (memory.runs != null) PathCounters.count(reporter, "NATIVE_MAPS_IN_HEAP");
   }
 
   @Override

@@ -16,9 +16,6 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
  * is the cause. Records are passed in RecordOutput's frames. A returned buffer is valid until the next call.
  */
 final class NativeEngine {
-  /** The group of the counters that tell how many tasks ran natively, and how many fell back. */
-  static final String COUNTER_GROUP = "faro";
-
   private NativeEngine() {}
 
   /**
@@ -39,11 +36,14 @@ final class NativeEngine {
       throw new Refusal(comparator.getName() + " is registered as the comparator of " + key.getName());
     }
     if (job.getCompressMapOutput()) {
-      requireHadoopClass("codec", job.getMapOutputCompressorClass(DefaultCodec.class));
+      String codec = job.getMapOutputCompressorClass(DefaultCodec.class).getName();
+      if (!codec.startsWith("org.apache.hadoop.")) {
+        throw new Refusal(Refusal.Topic.CODEC, "faro has no built-in equivalent of the codec " + codec);
+      }
     }
     String cipher = job.getTrimmed("hadoop.security.crypto.cipher.suite", "AES/CTR/NoPadding");
     if (job.getBoolean(MRJobConfig.MR_ENCRYPTED_INTERMEDIATE_DATA, false) && !cipher.startsWith("AES/CTR")) {
-      throw new Refusal("faro has no built-in equivalent of the cipher " + cipher);
+      throw new Refusal(Refusal.Topic.CIPHER, "faro has no built-in equivalent of the cipher " + cipher);
     }
     NativeLibrary.load(job);
   }
@@ -64,7 +64,8 @@ final class NativeEngine {
     throw new IOException("faro: " + new String(cause, StandardCharsets.UTF_8));
   }
 
-  static native long openCollector(Host host, boolean combines) throws IOException;
+  /** `runs` is MapMemory's. */
+  static native long openCollector(Host host, boolean combines, byte[] runs) throws IOException;
 
   static native void collect(long collector, ByteBuffer frames, int length) throws IOException;
 

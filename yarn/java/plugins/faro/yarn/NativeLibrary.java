@@ -1,5 +1,6 @@
 package faro.yarn;
 
+import faro.yarn.Refusal.Topic;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -35,7 +36,7 @@ final class NativeLibrary {
       try {
         System.load(new File(path).getAbsolutePath());
       } catch (UnsatisfiedLinkError e) {
-        throw new Refusal("cannot load faro's library (" + SETTING + "): " + e.getMessage());
+        throw new Refusal(Topic.LIBRARY, "cannot load faro's library (" + SETTING + "): " + e.getMessage());
       }
     } else if (!isLoaded) {
       loadFromJar(job);
@@ -60,6 +61,7 @@ final class NativeLibrary {
       }
     }
     throw new Refusal(
+        Topic.LIBRARY,
         String.format(
             "cannot load the library in faro's jar. Use the jar of a release package, or, if %s are all noexec,"
                 + " unpack it on the nodes and set %s: %s",
@@ -69,13 +71,14 @@ final class NativeLibrary {
   private static List<String> carriedFiles() throws Refusal {
     try (InputStream list = NativeLibrary.class.getResourceAsStream(RESOURCES + "files")) {
       if (list == null) {
-        throw new Refusal("faro's jar has no library for " + ARCHITECTURE + ": use the jar of that package");
+        throw new Refusal(
+            Topic.LIBRARY, "faro's jar has no library for " + ARCHITECTURE + ": use the jar of that package");
       }
       return new BufferedReader(new InputStreamReader(list, StandardCharsets.UTF_8))
           .lines()
           .collect(Collectors.toList());
     } catch (IOException e) {
-      throw new Refusal("cannot read faro's jar: " + e);
+      throw new Refusal(Topic.LIBRARY, "cannot read faro's jar: " + e);
     }
   }
 

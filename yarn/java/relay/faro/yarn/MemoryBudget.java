@@ -11,11 +11,15 @@ final class MemoryBudget {
 
   private MemoryBudget() {}
 
+  static long overheadMb(JobConf job) {
+    return job.getLong(OVERHEAD, DEFAULT_OVERHEAD_MB);
+  }
+
   /** Returns the budget in bytes. If it is less than `neededMb`, the Refusal says which setting to change. */
   static long of(JobConf job, TaskType type, long neededMb) throws Refusal {
     long container = job.getMemoryRequired(type);
     long heap = Runtime.getRuntime().maxMemory() >> 20;
-    long overhead = job.getLong(OVERHEAD, DEFAULT_OVERHEAD_MB);
+    long overhead = overheadMb(job);
     long left = container - heap - overhead;
     if (left >= neededMb) return left << 20;
 

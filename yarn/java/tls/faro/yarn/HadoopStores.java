@@ -100,6 +100,7 @@ final class HadoopStores implements Closeable {
     // Another class may reject a certificate that its issuers alone would let in, such as a revoked one.
     if (manager == null) {
       throw new Refusal(
+          Refusal.Topic.TLS,
           String.format(
               "%s=%s checks certificates in Java code of its own, which faro cannot run",
               SSLFactory.KEYSTORES_FACTORY_CLASS_KEY, factory.getClass().getName()));

@@ -29,7 +29,8 @@ final class TlsStores {
   /** A key with its certificate chain. */
   static String identity(PrivateKey key, X509Certificate[] chain) throws Refusal {
     if (!"PKCS#8".equals(key.getFormat())) {
-      throw new Refusal("the key of " + chain[0].getSubjectX500Principal() + " cannot be exported from its store");
+      throw new Refusal(
+          Refusal.Topic.TLS, "the key of " + chain[0].getSubjectX500Principal() + " cannot be exported from its store");
     }
     StringBuilder text = new StringBuilder(pem("PRIVATE KEY", key.getEncoded()));
     for (X509Certificate link : chain) text.append(certificate(link));
@@ -40,7 +41,8 @@ final class TlsStores {
     try {
       return pem("CERTIFICATE", certificate.getEncoded());
     } catch (CertificateEncodingException e) {
-      throw new Refusal("the certificate of " + certificate.getSubjectX500Principal() + " is damaged: " + e);
+      throw new Refusal(
+          Refusal.Topic.TLS, "the certificate of " + certificate.getSubjectX500Principal() + " is damaged: " + e);
     }
   }
 

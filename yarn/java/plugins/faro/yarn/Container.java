@@ -1,0 +1,89 @@
+package faro.yarn;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/**
+ * What a Java task's container has left beside the JVM, in bytes. A page of the heap stays resident once it has
+ * held an object, even a dead one, so free heap is no sign of room.
+ */
+final class Container {
+  static final long MIB = 1 << 20;
+  /** What the JVM's classes, compilers and threads may still grow by during a shuffle, with faro's streams. */
+  private static final long GROWTH = 64 * MIB;
+
+  private final JobConf job;
+  private final TaskType type;
+  private final long size;
+  /** Under the parallel and serial collectors, this leaves out a survivor space. */
+  private final long usableHeap = Runtime.getRuntime().maxMemory();
+
+  Container(JobConf job, TaskType type) {
+    this.job = job;
+    this.type = type;
+    size = job.getMemoryRequired(type) * MIB;
+  }
+
+  /** What is left even when the whole heap is resident. */
+  long roomOutsideHeap() {
+    // Asking for the exact size of the heap loads many classes, which a default container is spared.
+    if (roomBeside(usableHeap) == 0 || isRoomSpokenFor()) return 0;
+    return roomBeside(exactHeap());
+  }
+
+  /**
+   * What is left while the job's code keeps no more than `heldByJob` in the heap. Garbage still makes the whole
+   * young generation resident, if the wait is long enough.
+   */
+  long roomWhileIdle(long heldByJob) throws IOException {
+    boolean youngMayBeAll = hasOption("-Xmn", "NewSize", "NewRatio", "UseZGC", "UseShenandoahGC", "-Xgcpolicy");
+    // By default, G1 allows the young generation 60% of the heap, and the other collectors less.
+    long young = youngMayBeAll ? exactHeap() : usableHeap / 5 * 3;
+    return Math.max(0, size - resident() - young - heldByJob - GROWTH);
+  }
+
+  /** G1's tables take up to a tenth of the heap's size. */
+  private long roomBeside(long heap) {
+    return Math.max(0, size - heap - heap / 10 - MemoryBudget.overheadMb(job) * MIB);
+  }
+
+  /** Whether the task leaves the room for a script or for direct buffers, or runs in the master's container. */
+  private boolean isRoomSpokenFor() {
+    String script = type == TaskType.MAP ? "stream.map.streamprocessor" : "stream.reduce.streamprocessor";
+    return job.get(script) != null
+        || job.get("mapreduce.pipes.executable") != null
+        || job.getBoolean("mapreduce.task.uberized", false)
+        || hasOption("MaxDirectMemorySize");
+  }
+
+  private long exactHeap() {
+    try {
+      HotSpotDiagnosticMXBean jvm = ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+      return Long.parseLong(jvm.getVMOption("MaxHeapSize").getValue());
+    } catch (RuntimeException | LinkageError notHotSpot) {
+      return usableHeap;
+    }
+  }
+
+  private static boolean hasOption(String... names) {
+    for (String option : ManagementFactory.getRuntimeMXBean().getInputArguments()) {
+      for (String name : names) {
+        if (option.startsWith("-X") && option.contains(name)) return true;
+      }
+    }
+    return false;
+  }
+
+  private static long resident() throws IOException {
+    for (String line : Files.readAllLines(Paths.get("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
+      if (line.startsWith("VmRSS:")) return Long.parseLong(line.replaceAll("\\D", "")) << 10;
+    }
+    throw new IOException("/proc/self/status has no VmRSS");
+  }
+}

@@ -9,6 +9,8 @@
 
 #include "conf/secrets.hpp"
 #include "os/error.hpp"
+#include "os/machine.hpp"
+#include "task_runner/chain/idle_cores.hpp"
 #include "task_runner/chain/job_warnings.hpp"
 #include "task_runner/report/counter_text.hpp"
 
@@ -82,6 +84,8 @@ void HadoopLog::on_finished(const JobResult& result) {
   }
   log_job(task_runner::counters_as_text(result.counters));
   if (!result.log_folder.empty()) log_job("Task logs: " + os::printable(result.log_folder));
+  if (const auto advice = task_runner::idle_cores_advice(result, os::this_machine().cores); !advice.empty())
+    log_job(advice);
 }
 
 }  // namespace faro::cli

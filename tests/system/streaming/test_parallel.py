@@ -204,7 +204,7 @@ def tarred(name, content):
     return buffer.getvalue()
 
 
-# Each gives a file's name, makes its bytes from a script's, and gives the words that use it. {} is the folder.
+# A file's name, what makes its bytes from a script's, and the words that use it. {} is the job's folder.
 PLACES = {
     "a named script": ("map.sh", bytes, ["-mapper", "sh map.sh"]),
     "an absolute path": ("map.sh", bytes, ["-mapper", "sh '{}/map.sh'"]),

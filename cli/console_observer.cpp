@@ -35,7 +35,10 @@ std::string bar(std::string_view label, double share) {
 
 class ConsoleObserver final : public JobObserver {
  public:
+  explicit ConsoleObserver(bool is_quiet) : is_quiet_(is_quiet) {}
+
   void on_started(const JobOutline& job) override {
+    if (is_quiet_) return;
     has_reduces_ = job.reduces > 0;
     last_line_ = Clock::now();
     line(fmt::format("{} ({}): {}, {}, {}", os::printable(job.name), job.id.to_string(),
@@ -44,6 +47,7 @@ class ConsoleObserver final : public JobObserver {
   }
 
   void on_progress(JobProgress progress) override {
+    if (is_quiet_) return;
     if (is_terminal_) {
       print("\r" + bar("map", progress.map) + (has_reduces_ ? "  " + bar("reduce", progress.reduce) : ""));
       has_bar_ = true;
@@ -62,9 +66,10 @@ class ConsoleObserver final : public JobObserver {
   void on_finished(const JobResult& result) override {
     if (!unprinted_.empty()) print_progress();
     const bool succeeded = result.outcome == JobResult::Outcome::succeeded;
-    if (succeeded) line(counters_as_text(result.counters));
+    if (succeeded && !is_quiet_) line(counters_as_text(result.counters));
     for (const std::string& warning : all_warnings(result))
       line("faro: warning: " + conf::without_secrets(warning));
+    if (succeeded && is_quiet_) return;
     if (!result.log_folder.empty()) line("Logs: " + os::printable(result.log_folder));
     if (succeeded) {
       line(fmt::format("Done in {}: {}", duration_text(result.end - result.start),
@@ -82,6 +87,7 @@ class ConsoleObserver final : public JobObserver {
 
   void line(const std::string& text) { print((std::exchange(has_bar_, false) ? "\n" : "") + text + "\n"); }
 
+  bool is_quiet_;
   bool is_terminal_ = can_redraw();
   bool has_bar_ = false;
   bool has_reduces_ = false;
@@ -91,6 +97,8 @@ class ConsoleObserver final : public JobObserver {
 
 }  // namespace
 
-std::unique_ptr<JobObserver> console_observer() { return std::make_unique<ConsoleObserver>(); }
+std::unique_ptr<JobObserver> console_observer(bool is_quiet) {
+  return std::make_unique<ConsoleObserver>(is_quiet);
+}
 
 }  // namespace faro::cli

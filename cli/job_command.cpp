@@ -4,14 +4,14 @@
 
 #include <filesystem>
 
+#include "cli/shell/descriptors.hpp"
+#include "cli/shell/shell_job.hpp"
 #include "conf/table/yarn.hpp"
 #include "os/file.hpp"
 #include "storage/file_systems.hpp"
-#include "task_runner/local/local_backend.hpp"
 #include "task_runner/report/counter_text.hpp"
 #include "task_runner/report/report.hpp"
 #include "task_runner/streaming/streaming_options.hpp"
-#include "yarn/job/cluster_backend.hpp"
 
 namespace faro::cli {
 namespace {
@@ -83,17 +83,24 @@ void require_result_files(const ResultFiles& files, const JobDefinition::Paths& 
   }
 }
 
+/// Refuses a result file that would be mixed with the parts on stdout.
+void require_stdout_free(const ResultFiles& files) {
+  for (const auto& [option, path] : {std::pair("--counters", files.counters), {"--report", files.report}}) {
+    std::error_code missing;
+    if (!names_stdout(path) &&
+        !(fs::is_regular_file(path, missing) && fs::equivalent(path, "/dev/stdout", missing)))
+      continue;
+    throw os::BadSettings(fmt::format("{} {}: the job's output goes to stdout. Name another file.", option,
+                                      os::printable(path)));
+  }
+}
+
 void write_result_file(const std::string& path, const std::string& text) {
   if (path == "-") {
     fmt::print("{}", text);
   } else {
     os::replace_file(path, text);
   }
-}
-
-std::vector<JobResult> run_jobs(const task_runner::JobRequest& request, task_runner::JobObserver& observer) {
-  const auto make_backend = runs_on_yarn(request) ? yarn::cluster_backend : task_runner::local_backend;
-  return task_runner::run_chain(request, *make_backend(request.settings, request.paths.output), observer);
 }
 
 }  // namespace
@@ -109,6 +116,12 @@ Parameter report_parameter() {
           .value_name = "FILE",
           .help = "Writes a page of HTML on how the job went, even if it failed."};
 }
+
+Parameter overwrite_parameter() {
+  return {.name = "--overwrite", .help = "Replaces an earlier job's output, once the new output is whole."};
+}
+
+Parameter quiet_parameter() { return {.name = "--quiet", .help = "Prints only warnings and errors."}; }
 
 JobDefinition find_job(const Invocation& invocation, const task_runner::TaskPlan& plan) {
   const task_runner::JobReference& reference = plan.job;
@@ -134,14 +147,17 @@ void report_counters(const Invocation& invocation, const task_runner::Counters& 
 
 int run_job_command(const task_runner::JobRequest& request, const ResultFiles& files,
                     task_runner::JobObserver& observer) {
+  if (names_stdout(request.paths.output)) require_stdout_free(files);
   require_result_files(files, paths_on_disk(request));
-  const std::vector<JobResult> results = run_jobs(request, observer);
+  ShellJob job(request, runs_on_yarn(request));
+  const std::vector<JobResult> results = job.run(observer);
   if (!files.counters.empty())
     write_result_file(files.counters, task_runner::counters_as_json(results.front().counters));
   if (!files.report.empty()) write_result_file(files.report, task_runner::report_html(results));
   const JobResult::Outcome outcome = results.back().outcome;
-  if (outcome == JobResult::Outcome::succeeded) return 0;
-  return outcome == JobResult::Outcome::refused ? 2 : 1;
+  if (outcome != JobResult::Outcome::succeeded) return outcome == JobResult::Outcome::refused ? 2 : 1;
+  job.print_output();
+  return 0;
 }
 
 }  // namespace faro::cli

@@ -12,6 +12,10 @@ namespace faro::cli {
 Parameter counters_parameter();
 /// --report FILE
 Parameter report_parameter();
+/// --overwrite
+Parameter overwrite_parameter();
+/// --quiet
+Parameter quiet_parameter();
 
 /// Builds a job again in a worker: one of the program's, or the Streaming job that `settings` describe.
 JobDefinition find_job(const Invocation& invocation, const task_runner::TaskPlan& plan);
@@ -21,8 +25,8 @@ JobDefinition find_job(const Invocation& invocation, const task_runner::TaskPlan
 void report_counters(const Invocation& invocation, const task_runner::Counters& counters);
 
 /// Reports a job's progress on stderr: a progress bar on a terminal, and plain lines otherwise. At the end it
-/// prints the counters, and the error if there is one.
-std::unique_ptr<task_runner::JobObserver> console_observer();
+/// prints the counters, and the error if there is one. If `is_quiet`, it prints only warnings and errors.
+std::unique_ptr<task_runner::JobObserver> console_observer(bool is_quiet = false);
 
 /// Where --counters and --report go. Empty for nowhere.
 struct ResultFiles {
@@ -31,8 +35,8 @@ struct ResultFiles {
 };
 
 /// Runs a job where mapreduce.framework.name says, writes `files` even if it fails, and returns the exit
-/// status. For a chain, the counters are the first job's. Only the observer prints. Throws as
-/// task_runner::run_chain() does.
+/// status. For a chain, the counters are the first job's. Inputs may be pipes, and an output of `-` is
+/// stdout. All else is printed by the observer. Throws as task_runner::run_chain() does.
 int run_job_command(const task_runner::JobRequest& request, const ResultFiles& files,
                     task_runner::JobObserver& observer);
 

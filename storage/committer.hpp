@@ -21,6 +21,9 @@ class OutputExists : public os::BadSettings {
 /// Throws OutputExists if anything has the name `output`.
 void require_absent(const std::string& output);
 
+/// The path .NAME.`purpose` beside `output`, which no job takes for input.
+std::string hidden_sibling(const std::string& output, std::string_view purpose);
+
 /// Moves the contents of the folder `from` into the folder `to`, merging folders, and removes `from`. As in
 /// Hadoop, a file replaces one of the same name; the names of the replaced files are returned. Folders are
 /// synced only on request, since those of an OutputStage are synced once, when it is published.
@@ -34,6 +37,8 @@ class OutputStage {
   struct Options {
     bool marks_success = true;
     WriteOptions writing = {};
+    /// An earlier output may exist, and is replaced as overwriting.hpp says.
+    bool overwrites = false;
   };
 
   /// `output` is an absolute path on the disk. Creates its missing parents, and clears a staging folder that
@@ -41,8 +46,8 @@ class OutputStage {
   OutputStage(std::string output, Options options);
 
   [[nodiscard]] const std::string& folder() const { return folder_.path(); }
-  /// Turns `result`, a folder inside the staging folder, into the output, by one rename that never replaces
-  /// anything. The attempts that wrote its files have already synced them.
+  /// Turns `result`, a folder inside the staging folder, into the output, by one rename that replaces
+  /// nothing, unless `overwrites` is set. The attempts that wrote its files have already synced them.
   void publish(const std::string& result) const;
 
  private:

@@ -73,8 +73,9 @@ class Listing {
     if (::stat(disk_path.c_str(), &status) != 0) refuse_unreadable(uri, errno);
     if (S_ISDIR(status.st_mode)) return add_folder(path, status);
     if (!S_ISREG(status.st_mode)) {
-      refuse(uri,
-             "is a pipe, socket or device, which cannot be split or read twice. Save it to a file first.");
+      refuse(uri, S_ISFIFO(status.st_mode)
+                      ? "is a pipe in a folder or a glob. To read it, name it as an input by itself."
+                      : "is a socket or a device. To read it, give - as the input, and redirect stdin.");
     }
     if (::access(disk_path.c_str(), R_OK) != 0) refuse_unreadable(uri, errno);
     if (char byte = 0; status.st_size == 0 && os::File::open(disk_path).read({&byte, 1}) != 0)

@@ -28,15 +28,13 @@ JobDefinition::Paths paths_from(const JobDefinition& job, Invocation& invocation
 int run(Invocation& invocation) {
   const JobDefinition& job = invocation.job(invocation.value("JOB"));
   JobDefinition::Paths paths = paths_from(job, invocation);
-  if (paths.output == "-")
-    throw os::BadSettings(
-        "the output is a folder, so it cannot go to stdout. For a folder named -, write ./-");
   return run_job_command({.job = job,
                           .reference = {.name = job.name},
                           .settings = invocation.settings,
-                          .paths = std::move(paths)},
+                          .paths = std::move(paths),
+                          .overwrites = invocation.has("--overwrite")},
                          {.counters = invocation.value("--counters"), .report = invocation.value("--report")},
-                         *console_observer());
+                         *console_observer(invocation.has("--quiet")));
 }
 
 }  // namespace
@@ -47,12 +45,16 @@ Command run_command() {
       .summary = "Run a job.",
       .details =
           "The result is OUTPUT/part-r-NNNNN and OUTPUT/_SUCCESS, which appear together or not at all. "
-          "OUTPUT must not exist. Slots, splits, reduces and buffers that are not set are picked from the "
+          "OUTPUT must not exist, unless --overwrite is given. An OUTPUT of - prints the parts on stdout. "
+          "Slots, splits, reduces and buffers that are not set are picked from the "
           "machine and the input; -D faro.memory=512m caps the memory of the whole job.",
       .parameters = {{.name = "JOB", .help = "The job's name.", .required = true},
                      {.name = "ARGUMENT",
-                      .help = "For most jobs, INPUT... OUTPUT. An input is a file, a folder or a glob.",
+                      .help = "For most jobs, INPUT... OUTPUT. An input is a file, a folder, a glob, a pipe, "
+                              "or - for stdin.",
                       .repeatable = true},
+                     overwrite_parameter(),
+                     quiet_parameter(),
                      counters_parameter(),
                      report_parameter()},
       .run = run};

@@ -17,7 +17,7 @@ int run_streaming(Invocation& invocation) {
   const auto request = streaming_request(invocation);
   require_shipped_files(request.settings);
   return run_job_command(request, {invocation.value("--counters"), invocation.value("--report")},
-                         *console_observer());
+                         *console_observer(invocation.has("--quiet")));
 }
 
 }  // namespace

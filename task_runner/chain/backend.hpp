@@ -10,8 +10,20 @@
 
 namespace faro::task_runner {
 
+/// Where a chain's output goes.
+struct OutputRequest {
+  /// As the user gave it. On a cluster, empty means a private folder that lasts as long as the backend.
+  std::string path;
+  /// Whether to replace an earlier output, as storage/overwriting.hpp allows.
+  bool overwrites = false;
+  /// Files that the job reads besides its input, such as shipped ones, each with its scheme. They are never
+  /// overwritten either.
+  std::vector<std::string> other_inputs = {};
+};
+
 /// Where the tasks of one chain of jobs run: this machine, or a cluster. A backend is made for the chain's
-/// output, and throws OutputExists if that exists. Each backend resolves paths on its own file systems.
+/// output, and throws OutputExists if that is in the way. Each backend resolves paths on its own file
+/// systems.
 class Backend {
  public:
   enum class Output {
@@ -30,6 +42,8 @@ class Backend {
   /// The files that `paths` name. Each path is a comma-separated list of globs.
   virtual std::unique_ptr<JobInput> open_input(const std::vector<std::string>& paths,
                                                const conf::Settings& settings) = 0;
+  /// Makes a file of this machine readable for tasks, and returns a glob that matches it.
+  virtual std::string share_file(const std::string& local_file) = 0;
 
   /// Runs the plan's tasks to their end. It adds the job's id and the output's path to `result.outline`,
   /// calls `observer.on_started()`, and fills in the attempts and counters. A job that does not succeed

@@ -13,6 +13,8 @@ struct JobRequest {
   /// The user's, and those that job.parse_arguments set. job.configure has not run yet.
   conf::Settings settings;
   JobDefinition::Paths paths;
+  /// From --overwrite.
+  bool overwrites = false;
 };
 
 /// Plans and runs a job, and then each job that is chained to it. Returns a result for each that was tried;

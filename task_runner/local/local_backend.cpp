@@ -6,6 +6,8 @@
 #include "shuffle_handler/embedded_server.hpp"
 #include "storage/committer.hpp"
 #include "storage/file_systems.hpp"
+#include "storage/glob.hpp"
+#include "storage/overwriting.hpp"
 #include "task_runner/formats/format_options.hpp"
 #include "task_runner/local/job_scratch.hpp"
 #include "task_runner/local/local_options.hpp"
@@ -34,10 +36,12 @@ shuffle_protocol::JobId new_job_id(std::size_t earlier_jobs) {
 
 class LocalBackend final : public Backend {
  public:
-  LocalBackend(const conf::Settings& settings, const std::string& output)
+  LocalBackend(const conf::Settings& settings, const OutputRequest& output)
       : settings_(without_cluster_settings(settings)),
-        output_(storage::FileSystems(storage::storage_options(settings_)).disk_path(output)) {
-    storage::require_absent(output_);
+        output_(storage::FileSystems(storage::storage_options(settings_)).disk_path(output.path)),
+        overwrites_(output.overwrites) {
+    overwrites_ ? storage::require_replaceable(output_) : storage::require_absent(output_);
+    for (const std::string& file : output.other_inputs) spare_inputs({storage::glob_for(file)}, settings_);
     workers_.emplace();
   }
 
@@ -46,11 +50,17 @@ class LocalBackend final : public Backend {
 
   std::unique_ptr<JobInput> open_input(const std::vector<std::string>& paths,
                                        const conf::Settings& settings) override {
+    spare_inputs(paths, settings);
     return local_job_input(paths, settings);
   }
 
+  std::string share_file(const std::string& local_file) override {
+    return storage::local_glob_for(local_file);
+  }
+
   void run(const JobPlan& plan, Output output, JobObserver& observer, JobResult& result) override {
-    const LocalOptions options = local_options(plan);
+    LocalOptions options = local_options(plan);
+    options.stage.overwrites = overwrites_;
     // Nothing has been created before this point, so a signal's default action needs no clean-up.
     if (!workspace_) workspace_.emplace(output_, options);
     const std::string folder = fmt::format("{}/result-{}", workspace_->stage.folder(), jobs_);
@@ -83,6 +93,12 @@ class LocalBackend final : public Backend {
   }
 
  private:
+  void spare_inputs(const std::vector<std::string>& globs, const conf::Settings& settings) const {
+    if (!overwrites_) return;
+    storage::require_no_input_in(output_, globs, storage::FileSystems(storage::storage_options(settings)),
+                                 storage::listing_options(settings));
+  }
+
   void run_tasks(const JobPlan& plan, const LocalOptions& options, Output output, const std::string& folder,
                  JobObserver& observer, JobResult& result) {
     constexpr std::size_t secret_size = 32;
@@ -141,6 +157,7 @@ class LocalBackend final : public Backend {
 
   conf::Settings settings_;
   std::string output_;
+  bool overwrites_;
   std::optional<Workspace> workspace_;
   /// The first worker is started early, so that it loads while the job is planned.
   std::optional<WorkerPool> workers_;
@@ -150,7 +167,7 @@ class LocalBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> local_backend(const conf::Settings& settings, const std::string& output) {
+std::unique_ptr<Backend> local_backend(const conf::Settings& settings, const OutputRequest& output) {
   return std::make_unique<LocalBackend>(settings, output);
 }
 

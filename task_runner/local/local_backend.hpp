@@ -12,6 +12,6 @@ namespace faro::task_runner {
 ///
 /// Use it from the main thread, before any other is started: from its first job until close(), it takes over
 /// SIGINT, SIGTERM and SIGHUP.
-std::unique_ptr<Backend> local_backend(const conf::Settings& settings, const std::string& output);
+std::unique_ptr<Backend> local_backend(const conf::Settings& settings, const OutputRequest& output);
 
 }  // namespace faro::task_runner

@@ -13,9 +13,11 @@
 #include "os/hex.hpp"
 #include "os/random.hpp"
 #include "storage/committer.hpp"
+#include "storage/glob.hpp"
 #include "task_runner/chain/outcome.hpp"
 #include "task_runner/plan/serialization.hpp"
 #include "task_runner/shipping/named_files.hpp"
+#include "yarn/job/client_folders.hpp"
 #include "yarn/job/hadoop_client.hpp"
 #include "yarn/job/job_watch.hpp"
 #include "yarn/job/relayed_files.hpp"
@@ -43,12 +45,18 @@ conf::Settings with_site_settings(conf::Settings settings, Host& client) {
 
 class ClusterBackend final : public task_runner::Backend {
  public:
-  ClusterBackend(const conf::Settings& settings, const std::string& output)
+  ClusterBackend(const conf::Settings& settings, const task_runner::OutputRequest& output)
       : client_(settings, interrupts_), settings_(with_site_settings(settings, client_.host())) {
     begin_job(settings_);
-    Message found = client_.host().call("locate", output);
+    Message found = client_.host().call(
+        "locate", output.path.empty() ? private_folder(client_.host()) + "/output" : output.path);
     output_ = found.text();
-    if (found.number() != 0) storage::refuse_existing(output_);
+    replaces_ =
+        found.number() != 0 || (output.overwrites && restore_previous_output(client_.host(), output_));
+    if (!replaces_) return;
+    if (!output.overwrites) storage::refuse_existing(output_);
+    require_replaceable(client_.host(), output_);
+    require_no_input_in(client_.host(), output_, output.other_inputs);
   }
 
   [[nodiscard]] const conf::Settings& settings() const override { return settings_; }
@@ -61,6 +69,10 @@ class ClusterBackend final : public task_runner::Backend {
                                                    paths);
   }
 
+  std::string share_file(const std::string& local_file) override {
+    return storage::glob_for(upload(client_.host(), local_file));
+  }
+
   void run(const JobPlan& plan, Output output, task_runner::JobObserver& observer,
            JobResult& result) override {
     const bool is_temporary = output == Output::temporary;
@@ -68,6 +80,9 @@ class ClusterBackend final : public task_runner::Backend {
     // then ignore it as input.
     result.outline.output =
         is_temporary ? fmt::format("{}-step{}-{}", output_, ++temporary_outputs_, tag_) : output_;
+    const bool replaces = replaces_ && !is_temporary;
+    if (replaces) result.outline.output = storage::hidden_sibling(output_, "faro-new-" + tag_);
+    if (replaces_) spare_inputs(plan);
     const task_runner::ShippingOptions shipping =
         plan.tasks.job.is_streaming
             ? task_runner::shipping_options(plan.tasks.settings, plan.tasks.job.named_files)
@@ -84,6 +99,7 @@ class ClusterBackend final : public task_runner::Backend {
         result.warnings.push_back(fmt::format("cannot get the job's counters: {}", error.what()));
       }
     }
+    if (replaces) return finish_replacing(result);
     // Hadoop leaves the folder of a failed job, empty, and would refuse to run the job again.
     if (result.outcome != JobResult::Outcome::succeeded) remove(result.outline.output, is_temporary, result);
   }
@@ -93,6 +109,29 @@ class ClusterBackend final : public task_runner::Backend {
   void close(JobResult& /*last*/) override {}
 
  private:
+  void spare_inputs(const JobPlan& plan) {
+    std::vector<std::string> files;
+    try {
+      for (const FileSystem::Entry& file : plan.input->input_files()) files.push_back(file.path);
+    } catch (const os::BadSettings&) {
+      return;  // Planning has succeeded without a listing, so the job's input format reads no files.
+    }
+    require_no_input_in(client_.host(), output_, files);
+  }
+
+  /// Puts the new output in the place of the old one if the job has succeeded, and otherwise removes it.
+  void finish_replacing(JobResult& result) {
+    const std::string fresh = std::exchange(result.outline.output, output_);
+    try {
+      if (result.outcome == JobResult::Outcome::succeeded)
+        return replace_output(client_.host(), fresh, output_);
+    } catch (const os::Error& error) {
+      result.outcome = JobResult::Outcome::failed;
+      task_runner::record_failure(error, result);
+    }
+    remove(fresh, result);
+  }
+
   /// Gives the client a fresh configuration.
   void begin_job(const conf::Settings& settings) {
     client_.host().call("begin");
@@ -142,6 +181,8 @@ class ClusterBackend final : public task_runner::Backend {
   HadoopClient client_;
   conf::Settings settings_;
   std::string output_;
+  /// Whether `output_` holds an earlier output, which --overwrite replaces.
+  bool replaces_ = false;
   std::string tag_ = os::to_hex(os::random_bytes(4));
   std::size_t temporary_outputs_ = 0;
 };
@@ -149,7 +190,7 @@ class ClusterBackend final : public task_runner::Backend {
 }  // namespace
 
 std::unique_ptr<task_runner::Backend> cluster_backend(const conf::Settings& settings,
-                                                      const std::string& output) {
+                                                      const task_runner::OutputRequest& output) {
   return std::make_unique<ClusterBackend>(settings, output);
 }
 

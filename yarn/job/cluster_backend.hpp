@@ -12,6 +12,6 @@ namespace faro::yarn {
 ///
 /// Use it from the main thread, before any other is started: it takes over SIGINT, SIGTERM and SIGHUP.
 std::unique_ptr<task_runner::Backend> cluster_backend(const conf::Settings& settings,
-                                                      const std::string& output);
+                                                      const task_runner::OutputRequest& output);
 
 }  // namespace faro::yarn

@@ -71,7 +71,6 @@ def test_an_existing_output_is_refused_by_name(make, tmp_path):
         (["wordcount", "in", "a/out", "--report", "./in"], "--report ./in: the job uses that path"),
         (["wordcount", "in", "out/", "--counters", "out"], "--counters out: the job uses that path"),
         (["wordcount", "in", "out", "--counters", "x", "--report", "x"], "--report x: the job uses"),
-        (["wordcount", "in", "-"], "cannot go to stdout"),
         (["wordcount", "/proc/version", "a/out"], "/proc/version has bytes but no size"),
         (["wordcount", "in", "a/out", "-Dfaro.memory=1m"], "faro.memory"),
         (["wordcount", "in", "a/out", "-Dfaro.slots=0"], "faro.slots"),

@@ -45,6 +45,7 @@ public final class Client {
     host.on("kill", (call, answer) -> job.killJob());
     host.on("counters", (call, answer) -> addCounters(job.getCounters(), answer));
     host.on("tasks", this::describeTasks);
+    new FolderCalls(() -> plan.job, host);
   }
 
   /** The arguments name the pipes for calls and for answers. Hadoop's scripts may print to stdout. */

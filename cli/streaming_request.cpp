@@ -169,7 +169,8 @@ task_runner::JobRequest streaming_request(const Invocation& invocation) {
   return {.job = std::move(job),
           .reference = {.is_streaming = true, .named_files = std::move(named)},
           .settings = std::move(settings),
-          .paths = {.inputs = invocation.values("-input"), .output = invocation.value("-output")}};
+          .paths = {.inputs = invocation.values("-input"), .output = invocation.value("-output")},
+          .overwrites = invocation.has("--overwrite")};
 }
 
 void require_shipped_files(const conf::Settings& settings) {

@@ -29,8 +29,10 @@ Parameter required(Parameter parameter) {
 
 std::vector<Parameter> streaming_parameters() {
   return {
-      required(repeated("-input", "PATH...", "Files, folders, globs or comma lists of them.")),
-      required(once("-output", "DIR", "The folder for part-NNNNN and _SUCCESS. It must not exist.")),
+      required(
+          repeated("-input", "PATH...", "Files, folders, globs, pipes or comma lists of them. - is stdin.")),
+      required(once("-output", "DIR",
+                    "The folder for part-NNNNN and _SUCCESS, which must not exist. - is stdout.")),
       once("-mapper", "CMD", "A command, which gets no shell. Without one, records pass unchanged."),
       once("-combiner", "CMD", "A command that shrinks sorted map output. It may run any number of times."),
       once("-reducer", "CMD", "A command, aggregate, or NONE for a job of maps alone."),
@@ -52,6 +54,8 @@ std::vector<Parameter> streaming_parameters() {
       once("-jt", "HOST:PORT", "Run on this YARN ResourceManager, or on this machine for local."),
       once("-tokenCacheFile", "FILE", "Sets mapreduce.job.credentials.binary."),
       once("-verbose", "", "Print the settings that were given."),
+      overwrite_parameter(),
+      quiet_parameter(),
       counters_parameter(),
       report_parameter(),
       repeated("-file", "FILE...", "An old form of -files."),
@@ -126,7 +130,8 @@ void parse_streaming_words(std::span<const std::string> words, Invocation& invoc
     if (!attached && word == words.end()) refuse_usage(option.name + " needs a value");
     values.push_back(attached ? *attached : *word++);
     if (!option.repeatable && values.back() != values.front()) refuse_usage(option.name + " is given twice");
-    while (option.value_name.ends_with("...") && word != words.end() && !word->starts_with('-')) {
+    while (option.value_name.ends_with("...") && word != words.end() &&
+           (*word == "-" || !word->starts_with('-'))) {
       values.push_back(*word++);
     }
   }

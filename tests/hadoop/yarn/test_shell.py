@@ -28,7 +28,8 @@ def test_a_job_reads_stdin_and_prints_its_parts(cluster, on_yarn):
     words = ["streaming", "--quiet", "-input", "-", "-output", "-", "-mapper", "cat", "-reducer", "cat"]
     lines = gzip.compress(b"b\t2\na\t9\nb\t10\na\t1\n")
     assert sorted(on_yarn(*words, input=lines).stdout.splitlines()) == [b"a\t1", b"a\t9", b"b\t10", b"b\t2"]
-    assert b".staging/faro-" not in cluster.fs("-ls", "-R", "/").stdout
+    assert cluster.ask("fs", "-ls", "/tmp/hadoop-yarn/staging/*/.staging") == "0"
+    assert cluster.ask("fs", "-ls", "/tmp/hadoop-yarn/staging/*/.staging/faro-*") != "0"
 
 
 def test_overwrite_replaces_only_a_jobs_output_that_is_no_input(cluster, on_yarn, tmp_path):

@@ -115,10 +115,11 @@ def test_a_shipped_file_is_never_replaced():
 
 
 def test_the_hdfs_folder_has_the_same_rules():
-    faro(*COUNT, "in", "hdfs:///out")
-    faro(*COUNT, "in", "hdfs:///out")
-    on_disk = Path(os.environ["FARO_HDFS_ROOT"], "out")
-    assert "it is an input" in faro(*COUNT, on_disk, "hdfs://host/out", status=2).stderr
+    count = [*COUNT, "-Dfaro.hdfs.root=hdfs"]
+    faro(*count, "in", "hdfs:///out")
+    faro(*count, "in", "hdfs:///out")
+    on_disk = Path("hdfs/out")
+    assert "it is an input" in faro(*count, on_disk, "hdfs://host/out", status=2).stderr
     assert files_in(on_disk) == NEW
 
 

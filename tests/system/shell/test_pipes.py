@@ -37,7 +37,7 @@ def test_compressed_data_on_stdin_is_decompressed_from_a_pipe_and_from_a_file(co
 def test_raw_input_stays_compressed():
     packed = gzip.compress(b"a", mtime=0)
     words = ["streaming", "-Dfaro.input.raw=true", "-input", "-", "-output", "-", "-mapper", "wc -c"]
-    assert int(faro(*words, input=packed).stdout) == len(packed) + 1
+    assert sum(map(int, faro(*words, input=packed).stdout.split())) == len(packed) + 1
 
 
 def test_a_file_on_stdin_is_read_from_where_the_shell_left_it_and_is_used_up():

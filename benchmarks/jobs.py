@@ -31,6 +31,16 @@ HADOOP_TUNING: Settings = {
     "mapreduce.client.progressmonitor.pollinterval": 20,
 }
 NO_QUOTING = "delim '\\t', quote '', escape '', header false"
+# Starting Python and ClickHouse is left out of the time.
+TIMED_QUERY = """
+import pathlib, sys, time
+from chdb.session import Session
+session = Session()
+session.query("SELECT 1")
+start = time.perf_counter()
+session.query(sys.argv[1])
+pathlib.Path("seconds").write_text(str(time.perf_counter() - start))
+"""
 
 
 def defines(settings: Settings) -> list[str]:
@@ -53,6 +63,7 @@ class Job:
     def contender(
         self, name: str, settings: str, command: Sequence[object], checked: bool = True
     ) -> Contender:
+        """A command that leaves a file `seconds` has timed itself, and that time counts."""
         folder = self.workspace.scratch / "job"
         digest = self.workspace.program("bench_digest")
         size = sum(path.stat().st_size for path in self.input.iterdir())
@@ -72,9 +83,10 @@ class Job:
                 usage = run_once()
             out = folder / "out"
             parts = sorted(out.glob("part-*")) if out.is_dir() else [out]
+            own_time = folder / "seconds"
             cpu = usage.user_seconds + usage.system_seconds
             return Sample(
-                usage.seconds,
+                float(own_time.read_text()) if own_time.exists() else usage.seconds,
                 usage.user_seconds,
                 usage.memory_mb,
                 output_of(digest, self.ordered_field, *parts).strip() if checked else None,
@@ -85,6 +97,10 @@ class Job:
 
     def faro(self, *words: object, name: str = "faro", prefix: Sequence[object] = ()) -> Contender:
         return self.contender(name, quoted([*prefix, "faro", *words]), [*prefix, self.workspace.faro, *words])
+
+    def earlier_faro(self, program: Path, *words: object) -> Contender:
+        version = output_of(program, "--version").strip()
+        return self.contender("earlier faro", f"{version}, {quoted(['faro', *words])}", [program, *words])
 
     def hadoop(
         self, *words: object, tuning: Settings | None = None, flags: list[str] = JVM_FLAGS
@@ -112,6 +128,11 @@ class Job:
         version = output_of("sort", "--version").splitlines()[0].split()[-1]
         return self.contender("GNU sort", f"{version}, `LC_ALL=C`, {quoted(command)}", [*command, *files])
 
+    def pipeline(self) -> Contender:
+        """What a Streaming job with `cat` and `cat` does, in a shell."""
+        script = f"cat in/* | sort --parallel={len(self.workspace.cores)} -S 4G -T tmp | cat > out"
+        return self.contender("pipeline", f"`LC_ALL=C`, `{script}`", ["sh", "-c", script])
+
     def plain_copy(self) -> Contender:
         """The limit of any shuffle through files: it writes each byte twice, and computes nothing."""
         twice = "dd if=in/$0 of=tmp/$0 bs=256K && dd if=tmp/$0 of=out/$0 bs=256K"
@@ -132,3 +153,12 @@ class Job:
         )
         version = output_of(program, "--version").split()[0]
         return self.contender("DuckDB", f"{version}, `{script}`", [program, "-c", script])
+
+    def clickhouse(self, query: str) -> Contender:
+        if not self.workspace.wants("ClickHouse"):
+            return self.contender("ClickHouse", "left out", [])
+        python = peers.python_with_clickhouse(self.workspace)
+        threads = len(self.workspace.cores)
+        script = f"INSERT INTO FUNCTION file('out', TSVRaw) {query} SETTINGS max_threads={threads}"
+        version = output_of(python, "-c", "import chdb; print(chdb.engine_version)").strip()
+        return self.contender("ClickHouse", f"{version}, `{script}`", [python, "-c", TIMED_QUERY, script])

@@ -13,11 +13,11 @@ import platform
 import re
 from pathlib import Path
 
-from benchmarks import peers, results, rows, table
+from benchmarks import page, peers, results, rows, table
 from benchmarks.chart import chart
 from benchmarks.row import Row
 from benchmarks.turns import Schedule, measure
-from benchmarks.workspace import ROOT, BenchError, Workspace, say
+from benchmarks.workspace import ROOT, BenchError, Workspace, output_of, say
 
 QUICK_SCALE = 0.2
 
@@ -56,10 +56,12 @@ def parser() -> argparse.ArgumentParser:
     add("--cores", type=positive, default=2, help="default: 2")
     add("--build", type=Path, metavar="DIR", help="use this build as it is (default: update build/release)")
     add("--portable", type=Path, default=Workspace.portable, metavar="PROGRAM", help="for rows 'portable*'")
+    add("--earlier", type=Path, metavar="PROGRAM", help="an earlier release, for the row 'segments'")
     add("--work", type=Path, default=ROOT / "build/bench", metavar="DIR", help="for inputs and outputs")
     add("--json", type=Path, metavar="FILE", help="keep every run here; rows that are not run again stay")
     add("--markdown", type=Path, metavar="FILE", help="write the table and the contenders' settings")
     add("--svg", type=Path, metavar="FILE", help="draw the ratios")
+    add("--page", type=Path, action="append", default=[], help="fill in a page's marked blocks; repeatable")
     add("--no-run", action="store_true", help="only print and draw what --json holds")
     return arguments
 
@@ -99,6 +101,7 @@ def prepare(options: argparse.Namespace) -> Workspace:
         may_build=not options.build,
         without=tuple(options.without),
         portable=options.portable.resolve(),
+        earlier=options.earlier and options.earlier.resolve(),
     )
     if workspace.may_build:
         say("building faro")
@@ -115,6 +118,7 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
     wanted = chosen_rows(options.rows, options.quick)
     workspace = prepare(options)
     measured.machine = describe_machine(len(workspace.cores))
+    measured.program = output_of(workspace.faro, "--version").strip()
     protocol = options.protocol or ("hot" if options.quick else "both")
     schedule = Schedule(
         turns=options.turns or (3 if options.quick else 5),
@@ -152,6 +156,8 @@ def run(options: argparse.Namespace) -> int:
         options.markdown.write_text(f"{table.figures(measured)}\n{table.settings(measured)}")
     if options.svg:
         options.svg.write_text(chart(measured))
+    for path in options.page:
+        path.write_text(page.filled(path, measured))
     return 0 if complete else 1
 
 

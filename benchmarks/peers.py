@@ -44,16 +44,25 @@ def hadoop_support() -> ModuleType:
     return support("hadoop")
 
 
-def duckdb(workspace: Workspace) -> Path:
-    """DuckDB's own executable. The command that its wheel installs would start Python first."""
-    environment = workspace.folder / "duckdb"
-    pattern = "lib/*/site-packages/duckdb_cli/duckdb"
+def python_package(workspace: Workspace, package: str, pattern: str) -> Path:
+    """The file that matches `pattern` in a virtual environment that holds only `package`."""
+    environment = workspace.folder / package
     if not any(environment.glob(pattern)):
-        say("  installing duckdb-cli")
+        say(f"  installing {package}")
         if not importlib.util.find_spec("ensurepip"):
             set_up("install_packages", "python3-venv")
         output_of(sys.executable, "-m", "venv", environment)
-        output_of(environment / "bin/pip", "install", "duckdb-cli")
-    program = next(environment.glob(pattern))
+        output_of(environment / "bin/pip", "install", package)
+    return next(environment.glob(pattern))
+
+
+def duckdb(workspace: Workspace) -> Path:
+    """DuckDB's own executable. The command that its wheel installs would start Python first."""
+    program = python_package(workspace, "duckdb-cli", "lib/*/site-packages/duckdb_cli/duckdb")
     program.chmod(0o755)
     return program
+
+
+def python_with_clickhouse(workspace: Workspace) -> Path:
+    """A Python that has chdb, which is ClickHouse as a library, from its makers."""
+    return python_package(workspace, "chdb", "lib/*/site-packages/chdb").parents[3] / "bin/python"

@@ -48,6 +48,7 @@ class RowResult:
 class Results:
     machine: str
     rows: dict[str, RowResult] = field(default_factory=dict)
+    program: str = ""  # What `faro --version` printed.
 
     def save(self, path: Path) -> None:
         partial = path.with_name(path.name + ".partial")
@@ -62,7 +63,7 @@ def load(path: Path) -> Results:
         stored = json.loads(path.read_text())
         if stored["version"] != FORMAT_VERSION:
             raise ValueError(f"its version is {stored['version']}, not {FORMAT_VERSION}")
-        results = Results(stored["machine"])
+        results = Results(stored["machine"], program=stored.get("program", ""))
         for name, row in stored["rows"].items():
             for entry in row["entries"]:
                 entry["samples"] = {

@@ -1,7 +1,7 @@
 """Results as Markdown."""
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from benchmarks.results import Entry, Results, RowResult
 from benchmarks.row import Sample
@@ -31,10 +31,14 @@ def extra(label: str, samples: list[Sample], limit: float | None) -> str:
     return f"{label} {figure(value)}{verdict}"
 
 
+def peak_memory(entry: Entry) -> float:
+    return max((sample.memory_mb or 0 for runs in entry.samples.values() for sample in runs), default=0)
+
+
 def cells(row: RowResult, entry: Entry) -> list[str]:
     samples = entry.samples.get("hot") or entry.samples.get("cold") or []
     user = [sample.user_seconds for sample in samples if sample.user_seconds is not None]
-    peak = max((sample.memory_mb or 0 for runs in entry.samples.values() for sample in runs), default=0)
+    peak = peak_memory(entry)
     ratio = row.ratio(entry)
     is_first = entry is row.entries[0]
 
@@ -72,9 +76,29 @@ def aligned(headings: Sequence[str], body: Sequence[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(line)} |\n" for line in zip(*padded, strict=True))
 
 
+def details(rows: Iterable[RowResult]) -> str:
+    return aligned(HEADINGS, [cells(row, entry) for row in rows for entry in row.entries])
+
+
+def summary(rows: Iterable[RowResult]) -> str:
+    """One line for each row, with the closest peer first."""
+    body = []
+    for row in rows:
+        ratios = sorted((ratio, entry.name) for entry in row.entries if (ratio := row.ratio(entry)))
+        own = row.entries[0]
+        body.append(
+            [
+                row.title[0].upper() + row.title[1:],
+                f"{figure(statistics.median(own.values('hot')))} {row.unit}",
+                ", ".join(f"{times(ratio)} {name}" for ratio, name in ratios),
+                figure(peak) if (peak := peak_memory(own)) else "",
+            ]
+        )
+    return aligned(["Work", "faro", "Times as fast as", "Peak MB"], body)
+
+
 def figures(results: Results) -> str:
-    body = [cells(row, entry) for row in results.rows.values() for entry in row.entries]
-    return f"{results.machine}\n\n{aligned(HEADINGS, body)}"
+    return f"{results.machine}\n\n{details(results.rows.values())}"
 
 
 def settings(results: Results) -> str:

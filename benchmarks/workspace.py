@@ -44,6 +44,7 @@ class Workspace:
     may_build: bool = True
     without: tuple[str, ...] = ()  # Peers to leave out, by the start of their names.
     portable: Path = ROOT / "build/portable/bin/faro"  # For the rows that compare the two builds.
+    earlier: Path | None = None  # An earlier release's program, for the rows that compare with one.
     note: str = ""  # What the current row wants published beside its title.
 
     def wants(self, peer: str) -> bool:

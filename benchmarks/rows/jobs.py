@@ -14,6 +14,7 @@ from benchmarks.workspace import Workspace
 GB = 1e9
 SORT = ("run", "sort", "in", "out")
 WORDCOUNT = ("run", "wordcount", "in", "out")
+STREAMING = ("streaming", "-input", "in", "-output", "out", "-mapper", "cat", "-reducer", "cat")
 
 Contenders = Iterator[list[Contender]]
 
@@ -22,14 +23,24 @@ def job_on(workspace: Workspace, kind: str, size: float, ordered_field: int = 1)
     return Job(workspace, workspace.generated(kind, size * workspace.scale), ordered_field)
 
 
-def duckdb_sort(job: Job, columns: str = "kv") -> Contender:
-    return job.duckdb(list(columns), "FROM input ORDER BY k")
+def database_sorts(job: Job, columns: str = "kv") -> list[Contender]:
+    types = ", ".join(f"{column} String" for column in columns)
+    return [
+        job.duckdb(list(columns), "FROM input ORDER BY k"),
+        job.clickhouse(f"SELECT * FROM file('in/*', TSVRaw, '{types}') ORDER BY k"),
+    ]
 
 
 @contextmanager
 def sort(workspace: Workspace) -> Contenders:
     job = job_on(workspace, "sort", GB)
-    yield [job.faro(*SORT), job.hadoop("sort"), job.gnu_sort("4G"), duckdb_sort(job)]
+    yield [job.faro(*SORT), job.hadoop("sort"), job.gnu_sort("4G"), *database_sorts(job)]
+
+
+@contextmanager
+def sort_over_http(workspace: Workspace) -> Contenders:
+    job = job_on(workspace, "sort", GB)
+    yield [job.faro(*SORT, "-Dfaro.shuffle.transport=http"), job.faro(*SORT, name="faro by default")]
 
 
 @contextmanager
@@ -41,14 +52,20 @@ def sort_limit(workspace: Workspace) -> Contenders:
 @contextmanager
 def hard_sort(kind: str, size: float, workspace: Workspace) -> Contenders:
     job = job_on(workspace, kind, size)
-    yield [job.faro(*SORT), duckdb_sort(job, "k" if kind == "short" else "kv")]
+    yield [job.faro(*SORT), *database_sorts(job, "k" if kind == "short" else "kv")]
 
 
 @contextmanager
 def wordcount(kind: str, size: float, tuning: Settings, workspace: Workspace) -> Contenders:
     job = job_on(workspace, kind, size, ordered_field=0)
     query = "SELECT w, count(*) FROM (SELECT unnest(string_split(l, ' ')) w FROM input) GROUP BY w ORDER BY w"
-    yield [job.faro(*WORDCOUNT), job.hadoop("wordcount", tuning=tuning), job.duckdb(["l"], query)]
+    words = "SELECT arrayJoin(splitByChar(' ', line)) w FROM file('in/*', LineAsString)"
+    yield [
+        job.faro(*WORDCOUNT),
+        job.hadoop("wordcount", tuning=tuning),
+        job.duckdb(["l"], query),
+        job.clickhouse(f"SELECT w, count() FROM ({words}) GROUP BY w ORDER BY w"),
+    ]
 
 
 @contextmanager
@@ -60,13 +77,17 @@ def tiny(workspace: Workspace) -> Contenders:
 
 
 @contextmanager
-def streaming(kind: str, ordered_field: int, settings: Settings, workspace: Workspace) -> Contenders:
-    job = job_on(workspace, kind, GB, ordered_field)
-    flags = ["-input", "in", "-output", "out", "-mapper", "cat", "-reducer", "cat", "-numReduceTasks", 4]
-    yield [
-        job.faro("streaming", *defines(settings), *flags),
-        job.hadoop("streaming", *flags, tuning=settings),
-    ]
+def streaming(workspace: Workspace) -> Contenders:
+    job = job_on(workspace, "sort", GB)
+    one_reduce = {"mapreduce.job.reduces": 1}
+    yield [job.faro(*STREAMING), job.hadoop(*STREAMING, tuning=one_reduce), job.pipeline()]
+
+
+@contextmanager
+def streaming_by_fields(workspace: Workspace) -> Contenders:
+    job = job_on(workspace, "fields", GB, ordered_field=2)
+    words = (*STREAMING, "-numReduceTasks", 4)
+    yield [job.faro(*words, *defines(KEY_FIELDS)), job.hadoop(*words, tuning=KEY_FIELDS)]
 
 
 @contextmanager
@@ -95,8 +116,11 @@ def many_segments(workspace: Workspace) -> Contenders:
     job = Job(workspace, workspace.generated("sort", tasks * tasks * 100, files=tasks))
     reduces = {"mapreduce.job.reduces": tasks}
     one_map_each = {"mapreduce.input.fileinputformat.split.minsize": "1g"}
+    words = [*SORT, *defines({**reduces, **one_map_each})]
+    earlier = [job.earlier_faro(workspace.earlier, *words)] if workspace.earlier else []
     yield [
-        job.faro(*SORT, *defines({**reduces, **one_map_each})),
+        job.faro(*words),
+        *earlier,
         job.hadoop("sort", tuning={**reduces, "mapreduce.task.io.sort.mb": 1, "io.file.buffer.size": 4096}),
     ]
 
@@ -127,7 +151,7 @@ ROWS = [
         "sort",
         "sort, 1 GB of 100-byte lines",
         sort,
-        targets={"Hadoop": 10, "GNU sort": 5, "DuckDB": 3},
+        targets={"Hadoop": 10, "GNU sort": 5, "DuckDB": 4, "ClickHouse": 4},
         memory_limit_mb=400,
         in_quick=True,
         has_cold=True,
@@ -137,7 +161,7 @@ ROWS = [
             f"sort-{kind}",
             f"sort, {title}",
             partial(hard_sort, kind, size),
-            targets={"DuckDB": 2},
+            targets={"DuckDB": 3, "ClickHouse": 3},
             memory_limit_mb=400,
             in_quick=kind in ("prefixes", "skew"),
             has_cold=True,
@@ -148,7 +172,7 @@ ROWS = [
         "wordcount",
         "wordcount, 500 MB",
         partial(wordcount, "words", GB / 2, SMALL_SPILLS),
-        targets={"Hadoop": 50, "DuckDB": 4},
+        targets={"Hadoop": 50, "DuckDB": 4, "ClickHouse": 3},
         memory_limit_mb=150,
         in_quick=True,
         has_cold=True,
@@ -156,28 +180,29 @@ ROWS = [
     Row("tiny", "a 1 KB job, start to exit", tiny, targets={"Hadoop": 50}, in_quick=True),
     Row(
         "streaming",
-        "Streaming with cat and cat, 1 GB",
-        partial(streaming, "sort", 1, {}),
-        targets={"Hadoop": 8},
+        "Streaming with cat and cat, 1 GB, one reduce",
+        streaming,
+        targets={"Hadoop": 8, "pipeline": 5},
         memory_limit_mb=400,
         in_quick=True,
         has_cold=True,
     ),
     Row(
         "streaming-fields",
-        "Streaming sorted by -k2,2nr, 1 GB",
-        partial(streaming, "fields", 2, KEY_FIELDS),
+        "Streaming sorted by -k2,2nr, 1 GB, with -numReduceTasks 4",
+        streaming_by_fields,
         targets={"Hadoop": 8},
         memory_limit_mb=400,
         has_cold=True,
     ),
     Row(
         "sort-10g",
-        "sort, 10 GB in 512 MiB",
+        "sort, 10 GB, with faro.memory=512m",
         large_sort,
         targets={"GNU sort": 3},
         memory_limit_mb=(512 << 20) / 1e6,
     ),
+    Row("sort-http", "sort, 1 GB, with faro.shuffle.transport=http", sort_over_http, has_cold=True),
     Row("sort-snappy", "sort, 1 GB, shuffled with Snappy", partial(compressed_sort, "Snappy"), has_cold=True),
     Row("sort-lz4", "sort, 1 GB, shuffled with LZ4", partial(compressed_sort, "Lz4"), has_cold=True),
     Row(
@@ -186,7 +211,7 @@ ROWS = [
         partial(wordcount, "distinct", 0.2 * GB, {}),
         has_cold=True,
     ),
-    Row("segments", "sort, 1,000 maps by 1,000 reduces, 100 MB", many_segments),
+    Row("segments", "sort, 1,000 maps by 1,000 reduces, 100 MB", many_segments, targets={"earlier faro": 3}),
     Row("sort-limit", "sort, 1 GB, against copying it twice", sort_limit, has_cold=True),
     Row("sort-cores", "sort, 1 GB, against one core", partial(cores, "sort", GB, SORT)),
     Row("wordcount-cores", "wordcount, 500 MB, against one core", partial(cores, "words", GB / 2, WORDCOUNT)),

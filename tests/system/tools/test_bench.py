@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from support.program import BUILD, ROOT, faro
 
-WITHOUT_DOWNLOADS = ["--without", "hadoop", "--without", "duckdb"]
+WITHOUT_DOWNLOADS = ["--without", "hadoop", "--without", "duckdb", "--without", "clickhouse"]
 STORED = ROOT / "tests/data/bench_results.json"
 
 
@@ -48,7 +48,7 @@ def test_an_output_that_differs_fails_its_row(fault, tmp_path):
     programs.mkdir(parents=True)
     for name in ("bench_generate", "bench_digest"):
         (programs / name).symlink_to(BUILD / "bin" / name)
-    (programs / "faro").write_text(f"#!/bin/sh\ncat in/* | {fault} > out\n")
+    (programs / "faro").write_text(f"#!/bin/sh\n[ $1 = --version ] || cat in/* | {fault} > out\n")
     (programs / "faro").chmod(0o755)
     assert "the outputs differ" in sort_row(tmp_path, programs.parent, status=1).stderr
     assert json.loads((tmp_path / "runs.json").read_text())["rows"] == {}
@@ -102,3 +102,23 @@ def test_an_extra_figure_is_judged_against_its_limit(tmp_path):
     (tmp_path / "runs.json").write_text(json.dumps(stored))
     table = bench("--no-run", "--json", tmp_path / "runs.json").stdout.decode()
     assert "reads 0.0400 (at most 0.05: met), bytes 1.50 (at most 1.4: **missed**)" in table
+
+
+def test_a_page_gets_its_figures_and_keeps_its_prose(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("Before\n<!-- tools/bench summary so* -->\nstale\n<!-- end -->\nAfter\n")
+    for _ in range(2):
+        bench("--no-run", "--json", STORED, "--page", page)
+        lines = [line for line in page.read_text().splitlines() if line]
+        assert [lines[0], lines[-1], len(lines)] == ["Before", "After", 7]
+        assert [cell.strip() for cell in lines[4].split("|")[2:4]] == ["2.00 s", "2.50x <peer>"]
+
+
+def test_a_page_that_names_an_unmeasured_row_is_left_as_it_is(tmp_path):
+    page = tmp_path / "page.md"
+    text = "<!-- tools/bench details tiny -->\nold\n<!-- end -->\n"
+    page.write_text(text)
+    assert (
+        "page.md: no row called tiny" in bench("--no-run", "--json", STORED, "--page", page, status=2).stderr
+    )
+    assert page.read_text() == text

@@ -36,6 +36,16 @@ foreach(folder IN LISTS unit_folders)
   endif()
 endforeach()
 
+# A library for LD_PRELOAD, from NAME.cpp beside the caller. It is loaded ahead of a sanitizer's runtime, and into
+# programs that have none.
+function(faro_preload name)
+  add_library(${name} MODULE "${CMAKE_CURRENT_LIST_DIR}/${name}.cpp")
+  faro_compile_options(${name})
+  target_compile_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+endfunction()
+
 # Programs and libraries that the tests below run.
 file(GLOB fixtures CONFIGURE_DEPENDS */*/targets.cmake)
 foreach(fixture IN LISTS fixtures)

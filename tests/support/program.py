@@ -22,7 +22,7 @@ def faro(*words, status=0, program=FARO, timeout=120, **options):
 def preloading(library):
     """The environment in which a process first loads this library of the tests."""
     return os.environ | {
-        "LD_PRELOAD": f"lib{library}.so",  # The loader would cut a path at its spaces.
+        "LD_PRELOAD": f"lib{library}.so:libnewer_calls.so",  # The loader would cut a path at its spaces.
         "LD_LIBRARY_PATH": str(BUILD / "tests"),
         "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
     }

@@ -1,5 +1,6 @@
 // Loaded with LD_PRELOAD, this fails every flock or statx with the errno in FLOCK_ERROR or STATX_ERROR.
 
+#include <dlfcn.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,10 +17,15 @@ bool fails(const char* variable) {
 
 }  // namespace
 
-extern "C" long flock(long descriptor, long operation) {
+// The assembler names keep the wrappers from clashing with the C library's declarations.
+extern "C" long wrap_flock(long descriptor, long operation) __asm__("flock");
+extern "C" int wrap_statx(long folder, long path, long flags, long mask, long status) __asm__("statx");
+
+long wrap_flock(long descriptor, long operation) {
   return fails("FLOCK_ERROR") ? -1 : ::syscall(SYS_flock, descriptor, operation);
 }
 
-extern "C" long statx(long folder, long path, long flags, long mask, long status) {
-  return fails("STATX_ERROR") ? -1 : ::syscall(SYS_statx, folder, path, flags, mask, status);
+int wrap_statx(long folder, long path, long flags, long mask, long status) {
+  const auto real = reinterpret_cast<decltype(&wrap_statx)>(::dlsym(RTLD_NEXT, "statx"));
+  return fails("STATX_ERROR") ? -1 : real(folder, path, flags, mask, status);
 }

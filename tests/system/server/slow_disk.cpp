@@ -58,7 +58,10 @@ ssize_t sendfile(int socket, int file, off_t* offset, size_t size) {
   return wait_and_call<decltype(sendfile)>("sendfile", file, socket, file, offset, size);
 }
 
-ssize_t preadv2(int file, const iovec* into, int count, off_t offset, int flags) {
+// The assembler name keeps this from clashing with the toolchain's own preadv2.
+ssize_t wrap_preadv2(int file, const iovec* into, int count, off_t offset, int flags) __asm__("preadv2");
+
+ssize_t wrap_preadv2(int file, const iovec* into, int count, off_t offset, int flags) {
   if ((flags & RWF_NOWAIT) != 0 && refuses(EOPNOTSUPP)) return -1;
   if ((flags & RWF_NOWAIT) != 0 && hangs(file)) {
     errno = EAGAIN;

@@ -1,6 +1,7 @@
 // Loaded with LD_PRELOAD, this adds a line to the file $SYNC_LOG for each sync and rename: the call, a tab
 // and the path. If $FOLDER_SYNC_ERROR is set, a folder's sync fails with that error number.
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -9,6 +10,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <cstdio>
 #include <cstdlib>
 #include <string>
 
@@ -58,7 +60,8 @@ long wrap_write_back(int descriptor, off_t offset, off_t size, unsigned flags) {
 
 long wrap_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
   record("rename", to);
-  return ::syscall(SYS_renameat2, from_folder, from, to_folder, to, flags);
+  const auto real = reinterpret_cast<decltype(&::renameat2)>(::dlsym(RTLD_NEXT, "renameat2"));
+  return real(from_folder, from, to_folder, to, flags);
 }
 
 long wrap_rename(const char* from, const char* to) { return wrap_renameat2(AT_FDCWD, from, AT_FDCWD, to, 0); }

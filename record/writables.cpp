@@ -10,11 +10,12 @@
 #include "os/error.hpp"
 #include "record/java/hash.hpp"
 #include "record/number_order.hpp"
+#include "record/other_writables.hpp"
 
 namespace faro::record {
 namespace {
 
-constexpr std::array<NamedType, 11> all_named_types{{{"text", &text_type},
+constexpr std::array<NamedType, 17> all_named_types{{{"text", &text_type},
                                                      {"bytes", &bytes_type},
                                                      {"int", &int_type},
                                                      {"long", &long_type},
@@ -24,7 +25,13 @@ constexpr std::array<NamedType, 11> all_named_types{{{"text", &text_type},
                                                      {"double", &double_type},
                                                      {"boolean", &boolean_type},
                                                      {"null", &null_type},
-                                                     {"typedbytes", &typed_bytes_type}}};
+                                                     {"typedbytes", &typed_bytes_type},
+                                                     {"byte", &byte_type},
+                                                     {"short", &short_type},
+                                                     {"md5", &md5_type},
+                                                     {"utf8", &utf8_type},
+                                                     {"map", &map_type},
+                                                     {"sortedmap", &sorted_map_type}}};
 
 std::int64_t falling_rank(std::string_view key) { return ~os::load_big_endian<std::int64_t>(key.data()); }
 

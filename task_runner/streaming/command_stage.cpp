@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
+#include "conf/table/streaming.hpp"
 #include "conf/table/task.hpp"
 #include "os/error.hpp"
 #include "task_runner/shipping/command_words.hpp"
@@ -10,6 +13,9 @@
 
 namespace faro::task_runner {
 namespace {
+
+/// Linux starts no program that has a longer entry in its environment.
+constexpr std::size_t longest_variable = (std::size_t{128} << 10) - 2;
 
 class NoRecords final : public RecordSource, public RecordSink {
  public:
@@ -42,6 +48,25 @@ std::string describe_unread_input(Role role, const UnreadInput& error) {
       role == Role::mapper ? ", or give -D stream.minRecWrittenToEnableSkip_=0" : "");
 }
 
+/// Lists the task's copies of -files and of -archives, under Hadoop's new and old names. A job that a task
+/// starts must not show the lists of that task's job.
+void export_local_copies(std::span<const ShippedFile> files, const std::string& work_folder,
+                         CommandEnvironment::Variables& variables) {
+  const auto export_list = [&](bool of_archives, std::initializer_list<const char*> names) {
+    std::string list;
+    for (const ShippedFile& file : files) {
+      if (file.is_archive == of_archives)
+        list += fmt::format("{}{}/{}", list.empty() ? "" : ",", work_folder, file.name);
+    }
+    for (const char* const name : names) {
+      variables.erase(name);
+      if (!list.empty() && list.size() < longest_variable - std::strlen(name)) variables[name] = list;
+    }
+  };
+  export_list(false, {"mapreduce_job_cache_local_files", "mapred_cache_localFiles"});
+  export_list(true, {"mapreduce_job_cache_local_archives", "mapred_cache_localArchives"});
+}
+
 }  // namespace
 
 std::string_view role_name(Role role) {
@@ -72,6 +97,9 @@ os::Launch CommandStage::plan_launch(const TaskContext& task) const {
   const auto folders = work_folder_.prepare(task);
   auto variables = environment_.for_task(task, folders.temporary, folders.work);
   variables["PWD"] = folders.work;
+  const bool has_copies = task.text(conf::streaming.work_dir.name).empty();
+  export_local_copies(has_copies ? std::span(options_.shipping.files) : std::span<const ShippedFile>(),
+                      folders.work, variables);
   const auto path = variables.contains("PATH") ? variables["PATH"] : "/usr/local/bin:/usr/bin:/bin";
 
   std::vector<std::string> entries;

@@ -1,5 +1,6 @@
 #include <isa-l/igzip_lib.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -20,7 +21,7 @@ int run(State& state, std::string_view& in, std::span<char>& out, Call call) {
   const int result = call(&state);
   // After damaged data, ISA-L's counts can lie outside the buffers.
   if (result < 0) return result;
-  in.remove_prefix(in.size() - state.avail_in);
+  in.remove_prefix(in.size() - std::min<std::size_t>(state.avail_in, in.size()));
   out = out.last(state.avail_out);
   return result;
 }
@@ -62,6 +63,12 @@ class DeflateDecoder final : public Decoder {
   [[nodiscard]] bool holds_input() const override { return !read_ahead_.empty(); }
 
  private:
+  /// ISA-L's bit buffer, with the oldest bit lowest.
+  struct Bits {
+    std::uint64_t value;
+    std::size_t count;
+  };
+
   void start() {
     isal_inflate_init(&state_);
     isal_gzip_header_init(&gzip_header_);
@@ -84,14 +91,28 @@ class DeflateDecoder final : public Decoder {
       state_.crc_flag = wrapper_ == DeflateWrapper::gzip ? ISAL_GZIP_NO_HDR_VER : ISAL_ZLIB_NO_HDR_VER;
       in_header_ = false;
     }
+    const Bits earlier = bits();
     if (run(state_, in, out, isal_inflate) != ISAL_DECOMP_OK) return Result::damaged;
     if (state_.block_state != ISAL_BLOCK_FINISH) return Result::going_on;
-    // ISA-L's bit buffer may hold the first bytes of the next stream.
-    const auto count = static_cast<std::size_t>(state_.read_in_length / 8);
-    const std::uint64_t bits = state_.read_in >> (state_.read_in_length % 8);
-    for (std::size_t i = 0; i < count; ++i) spare_[i] = static_cast<char>(bits >> (8 * i));
-    read_ahead_ = {spare_.data(), count};
+    // ISA-L may have taken the first bytes of the next stream into its bit buffer. Version 2.30 leaves them
+    // there. Version 2.32 adds them to `avail_in`, even those that came from the input of an earlier call.
+    if (state_.avail_in > in.size()) {
+      keep_last_bytes(earlier, state_.avail_in - in.size());
+    } else {
+      keep_last_bytes(bits(), bits().count / 8);
+    }
     return Result::stream_ended;
+  }
+
+  [[nodiscard]] Bits bits() const {
+    return {state_.read_in, static_cast<std::size_t>(state_.read_in_length)};
+  }
+
+  void keep_last_bytes(Bits from, std::size_t count) {
+    count = std::min(count, from.count / 8);
+    for (std::size_t i = 0; i < count; ++i)
+      spare_[i] = static_cast<char>(from.value >> (from.count - 8 * (count - i)));
+    read_ahead_ = {spare_.data(), count};
   }
 
   DeflateWrapper wrapper_;

@@ -95,10 +95,17 @@ class Regex::Searcher {
   [[nodiscard]] Owned<pcre2_code> compile(std::string_view translated, std::uint32_t options = 0) const {
     // PCRE2 10.42 wrongly skips start positions if an atomic group holds a repeat, as in a(?>a+?)b.
     if (translated.find("(?>") != std::string_view::npos) options |= PCRE2_NO_START_OPTIMIZE;
+    const Owned<pcre2_compile_context> context(pcre2_compile_context_create(nullptr),
+                                               pcre2_compile_context_free);
+    if (!context) throw std::bad_alloc();
+#if PCRE2_MINOR >= 43
+    // The translation relies on a lookbehind having a fixed length, which earlier versions always require.
+    pcre2_set_max_varlookbehind(context.get(), 0);
+#endif
     int error = 0;
     PCRE2_SIZE offset = 0;
     Owned<pcre2_code> code(pcre2_compile(code_units(translated), translated.size(), PCRE2_UTF | options,
-                                         &error, &offset, nullptr),
+                                         &error, &offset, context.get()),
                            pcre2_code_free);
     if (!code) {
       throw os::BadSettings(

@@ -24,7 +24,7 @@ faro_module(engine FOLDERS task_runner/engine LINKS faro_fetcher hwy::hwy hwy::h
 faro_module(task_runner FOLDERS task_runner EXCEPT "/task_runner/engine/[^/]+/[^/]+$"
             LINKS faro_engine faro_storage faro_shuffle_handler faro_libarchive)
 faro_module(yarn_relay FOLDERS yarn/relay LINKS faro_engine)
-faro_module(yarn_job FOLDERS yarn/job LINKS faro_yarn_relay faro_task_runner)
+faro_module(yarn_job FOLDERS yarn/job yarn/files LINKS faro_yarn_relay faro_task_runner)
 faro_module(cli FOLDERS cli EXCEPT "/cli/faro\\.cpp$" LINKS faro_yarn_job CLI11::CLI11)
 
 faro_list_files(cli cli/commands commands.inc FARO_COMMAND)

@@ -16,12 +16,14 @@ std::vector<ListedFile> DiskFileSystem::list_inputs(const std::vector<std::strin
   return list_disk_inputs(*this, globs, options);
 }
 
-void DiskFileSystem::check_unchanged(const ListedFile& file) const {
-  struct stat now{};
-  // A missing file is not an error here. Removal after the read did no harm, and removal before it has
-  // already failed the map.
-  if (::stat(disk_path(absolute(file.path)).c_str(), &now) == 0 && version_of(now) != file.version)
-    refuse_changed(file.path);
+void DiskFileSystem::check_unchanged(const std::vector<ListedFile>& files) const {
+  for (const ListedFile& file : files) {
+    struct stat now{};
+    // A missing file is not an error here. Removal after the read did no harm, and removal before it has
+    // already failed the map.
+    if (::stat(disk_path(absolute(file.path)).c_str(), &now) == 0 && version_of(now) != file.version)
+      refuse_changed(file.path);
+  }
 }
 
 std::unique_ptr<RandomAccessSource> DiskFileSystem::open(const std::string& uri) const {

@@ -16,7 +16,7 @@ class DiskFileSystem : public FileSystem {
 
   [[nodiscard]] std::vector<ListedFile> list_inputs(const std::vector<std::string>& globs,
                                                     const ListingOptions& options) const final;
-  void check_unchanged(const ListedFile& file) const final;
+  void check_unchanged(const std::vector<ListedFile>& files) const final;
   /// Reads fail if the file has changed since it was opened.
   [[nodiscard]] std::unique_ptr<RandomAccessSource> open(const std::string& uri) const override;
   [[nodiscard]] std::unique_ptr<ByteSink> create(const std::string& uri) const final;

@@ -23,7 +23,7 @@ struct ListedFile {
 /// The file operations that a job needs. Paths are as users give them, with or without a scheme.
 ///
 /// To add a file system, implement this class, or DiskFileSystem if system calls reach its files, and
-/// register its scheme in FileSystems. yarn::RelayedFileSystem is the one that goes through Hadoop's client.
+/// register its scheme in FileSystems. Any other scheme goes to a RemoteFileSystem.
 class FileSystem {
  public:
   virtual ~FileSystem() = default;
@@ -32,8 +32,8 @@ class FileSystem {
   /// gives no input.
   [[nodiscard]] virtual std::vector<ListedFile> list_inputs(const std::vector<std::string>& globs,
                                                             const ListingOptions& options) const = 0;
-  /// Throws CorruptData if the file system can tell that `file` has changed since it was listed.
-  virtual void check_unchanged(const ListedFile& /*file*/) const {}
+  /// Throws CorruptData if the file system can tell that one of `files` has changed since it was listed.
+  virtual void check_unchanged(const std::vector<ListedFile>& /*files*/) const {}
 
   [[nodiscard]] virtual std::unique_ptr<RandomAccessSource> open(const std::string& path) const = 0;
   /// Throws if the file exists.

@@ -102,11 +102,12 @@ std::unique_ptr<OutputFormat> output_format_from(const conf::Settings& settings)
   return text_output(settings.get(conf::input_output.output_separator), output_codec(settings));
 }
 
-std::unique_ptr<JobInput> local_job_input(std::vector<std::string> paths, const conf::Settings& settings) {
+std::unique_ptr<JobInput> local_job_input(std::vector<std::string> paths, const conf::Settings& settings,
+                                          std::shared_ptr<const storage::FileSystem> remote) {
   if (!paths.empty()) storage::require_no_path_filter(settings);
   return std::make_unique<JobInput>(
-      std::make_unique<storage::FileSystems>(storage::storage_options(settings)), std::move(paths),
-      storage::listing_options(settings));
+      std::make_unique<storage::FileSystems>(storage::storage_options(settings), std::move(remote)),
+      std::move(paths), storage::listing_options(settings));
 }
 
 }  // namespace faro::task_runner

@@ -19,7 +19,8 @@ std::unique_ptr<InputFormat> input_format_from(const conf::Settings& settings, b
 /// The output format that the settings name.
 std::unique_ptr<OutputFormat> output_format_from(const conf::Settings& settings);
 
-/// The input of a job or a task on one machine.
-std::unique_ptr<JobInput> local_job_input(std::vector<std::string> paths, const conf::Settings& settings);
+/// The input of a job or a task on one machine. `remote` is as for storage::FileSystems.
+std::unique_ptr<JobInput> local_job_input(std::vector<std::string> paths, const conf::Settings& settings,
+                                          std::shared_ptr<const storage::FileSystem> remote = {});
 
 }  // namespace faro::task_runner

@@ -11,8 +11,14 @@ std::vector<FileSystem::Entry> JobInput::input_files() {
 }
 
 void JobInput::check_unchanged() const {
-  if (!listed_) return;
-  for (const storage::ListedFile& file : *listed_) files_->check_unchanged(file);
+  if (listed_) files_->check_unchanged(*listed_);
+}
+
+std::vector<std::string> JobInput::listed_paths() const {
+  std::vector<std::string> paths;
+  if (!listed_) return paths;
+  for (const storage::ListedFile& file : *listed_) paths.push_back(file.path);
+  return paths;
 }
 
 }  // namespace faro::task_runner

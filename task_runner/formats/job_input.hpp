@@ -21,6 +21,8 @@ class JobInput final : public FileSystem {
   std::unique_ptr<RandomAccessSource> open(const std::string& path) override { return files_->open(path); }
   /// Throws CorruptData that names a file of input_files() which has changed since it was listed.
   void check_unchanged() const;
+  /// The paths that input_files() gave. Empty if it was never called.
+  [[nodiscard]] std::vector<std::string> listed_paths() const;
 
  private:
   std::unique_ptr<storage::FileSystem> files_;

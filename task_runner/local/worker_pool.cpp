@@ -12,7 +12,7 @@
 
 namespace faro::task_runner {
 
-WorkerPool::WorkerPool() : earlier_children_(os::children()) {
+WorkerPool::WorkerPool() : spared_children_(os::children()) {
   os::adopt_orphans();
   worker_in(0);
 }
@@ -92,7 +92,7 @@ void WorkerPool::kill_all() {
 /// Kills a dead worker's descendants that had left its process group. They are this process's children by
 /// now, since it is a subreaper.
 void WorkerPool::kill_orphans() const {
-  std::vector<pid_t> spared = earlier_children_;
+  std::vector<pid_t> spared = spared_children_;
   for (const auto& [slot, worker] : workers_) spared.push_back(worker.process.id());
   os::kill_descendants(spared);
 }

@@ -34,6 +34,8 @@ class WorkerPool {
   /// Returns once the slot's worker and all that it started are dead.
   void kill(std::size_t slot);
   void kill_all();
+  /// Keeps the pool from killing a child that this process has started since, and that is no worker's.
+  void spare(pid_t child) { spared_children_.push_back(child); }
 
  private:
   struct Worker {
@@ -45,8 +47,8 @@ class WorkerPool {
   Worker& worker_in(std::size_t slot);
   void kill_orphans() const;
 
-  /// The children that this process had before the pool was made. The pool must not kill them.
-  std::vector<pid_t> earlier_children_;
+  /// The children that this process had before the pool was made, and those given to spare().
+  std::vector<pid_t> spared_children_;
   std::map<std::size_t, Worker> workers_;
   Message setup_;
 };

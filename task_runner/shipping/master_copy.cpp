@@ -14,6 +14,7 @@
 #include "os/random.hpp"
 #include "task_runner/shipping/named_files.hpp"
 #include "task_runner/shipping/private_copy.hpp"
+#include "task_runner/shipping/remote_files.hpp"
 #include "task_runner/shipping/shipped_files.hpp"
 #include "task_runner/shipping/unpack.hpp"
 
@@ -117,8 +118,11 @@ void copy_shipped_files(const ShippingOptions& shipping, const fs::path& cache, 
   Copier copier(named.start_folder, cache);
 
   for (const auto& file : shipping.files) {
-    const fs::path source =
-        container.empty() ? local_source(file, shipping) : (container / file.name).native();
+    const bool is_download = container.empty() && is_remote(file, shipping);
+    fs::path source = container / file.name;
+    if (container.empty())
+      source =
+          is_download ? downloaded_source(file, cache.parent_path()).native() : local_source(file, shipping);
     if (container.empty() && is_unpacked(file, source)) {
       const auto unpacked = top.parent_path() / "archive";
       os::make_folder(unpacked);

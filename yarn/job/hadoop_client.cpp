@@ -10,6 +10,7 @@
 #include "os/error.hpp"
 #include "os/folder.hpp"
 #include "os/process/own_program.hpp"
+#include "yarn/job/hadoop_command.hpp"
 
 namespace faro::yarn {
 namespace {
@@ -18,7 +19,7 @@ namespace fs = std::filesystem;
 
 /// Unless faro.yarn.jar is set, looks in this program's installation, and then in the one that the program
 /// was built against.
-std::string find_jar(const conf::Settings& settings) {
+std::string find_jar(const conf::Settings& settings, const ClientPurpose& purpose) {
   if (settings.is_set(conf::yarn.jar)) {
     if (!os::exists(settings.get(conf::yarn.jar))) settings.refuse(conf::yarn.jar, "there is no such file");
     return fs::absolute(settings.get(conf::yarn.jar));
@@ -27,14 +28,15 @@ std::string find_jar(const conf::Settings& settings) {
   for (const fs::path& share : {beside, fs::path(FARO_DATA_FOLDER), fs::path("/usr/share")}) {
     if (const fs::path jar = share / "faro/faro-yarn.jar"; os::exists(jar)) return jar;
   }
-  throw os::BadSettings(fmt::format("a job on YARN needs faro-yarn.jar, which is not in {}/faro: set {}",
-                                    beside.string(), conf::yarn.jar.name));
+  throw os::BadSettings(fmt::format("{} needs faro-yarn.jar, which is not in {}/faro: set {}{}",
+                                    purpose.subject, beside.string(), conf::yarn.jar.name, purpose.remedy));
 }
 
-std::string hadoop_command(const conf::Settings& settings) {
-  if (settings.is_set(conf::yarn.hadoop)) return settings.get(conf::yarn.hadoop);
-  const char* const home = ::secure_getenv("HADOOP_HOME");
-  return home == nullptr || *home == '\0' ? "hadoop" : fmt::format("{}/bin/hadoop", home);
+[[noreturn]] void refuse_without_client(const ClientPurpose& purpose, std::string_view cause) {
+  throw os::BadSettings(fmt::format(
+      "{} needs Hadoop's client, but {}\n  Install Hadoop and Java. Put its hadoop command on PATH, "
+      "or set $HADOOP_HOME or {}.{}",
+      purpose.subject, cause, conf::yarn.hadoop.name, purpose.remedy));
 }
 
 void await_answer(int answers, os::Interrupts& interrupts) {
@@ -50,8 +52,14 @@ void await_answer(int answers, os::Interrupts& interrupts) {
 std::string this_program() { return os::own_program(); }
 
 HadoopClient::HadoopClient(const conf::Settings& settings, os::Interrupts& interrupts)
-    : jar_(find_jar(settings)) {
-  const std::string hadoop = hadoop_command(settings);
+    : HadoopClient(settings, {.subject = "a job on YARN"},
+                   [&interrupts](int descriptor) { await_answer(descriptor, interrupts); }) {}
+
+HadoopClient::HadoopClient(const conf::Settings& settings, const ClientPurpose& purpose,
+                           std::function<void(int)> await) {
+  const std::optional<HadoopCommand> hadoop = find_hadoop_command(settings);
+  if (!hadoop) refuse_without_client(purpose, "none is installed");
+  jar_ = find_jar(settings, purpose);
   {
     os::Pipe calls = os::make_pipe();
     os::Pipe answers = os::make_pipe();
@@ -61,14 +69,14 @@ HadoopClient::HadoopClient(const conf::Settings& settings, os::Interrupts& inter
         .program = "/bin/sh",
         .arguments = {"sh", "-c",
                       R"(HADOOP_ROOT_LOGGER=${HADOOP_ROOT_LOGGER:-WARN,console} exec "$@" </dev/null >&2)",
-                      "faro", hadoop, "jar", jar_, "faro.yarn.Client",
+                      "faro", hadoop->program, "jar", jar_, "faro.yarn.Client",
                       fmt::format("/dev/fd/{}", PipeHost::child_reads),
                       fmt::format("/dev/fd/{}", PipeHost::child_writes)},
+        .environment = hadoop->environment,
         .descriptors = {{calls.read_end.get(), PipeHost::child_reads},
                         {answers.write_end.get(), PipeHost::child_writes}},
         .own_group = true});
-    host_.emplace(std::move(calls.write_end), std::move(answers.read_end),
-                  [&interrupts](int descriptor) { await_answer(descriptor, interrupts); });
+    host_.emplace(std::move(calls.write_end), std::move(answers.read_end), std::move(await));
   }
   try {
     host().check_version();
@@ -77,10 +85,8 @@ HadoopClient::HadoopClient(const conf::Settings& settings, os::Interrupts& inter
   } catch (const os::Interrupted&) {
     throw;
   } catch (const os::Error&) {
-    throw os::BadSettings(fmt::format(
-        "`{} jar` ended with {}: a job on YARN needs Hadoop's client, on PATH, in $HADOOP_HOME or in "
-        "faro.yarn.hadoop",
-        os::printable(hadoop), process_.value().wait().describe()));
+    refuse_without_client(purpose, fmt::format("`{} jar` ended with {}", os::printable(hadoop->program),
+                                               process_.value().wait().describe()));
   }
 }
 

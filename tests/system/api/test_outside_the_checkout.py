@@ -54,7 +54,8 @@ def test_find_package_gives_a_program_that_can_be_moved_with_its_libraries(proje
     moved = build.rename(tmp_path / "moved")
     assert_counts_words(moved / "word_count", tmp_path)
     found = re.findall(r"(\S+)\.so\S* => (\S+)", run("ldd", moved / "word_count"))
-    assert {name for name, path in found if not path.startswith(str(moved))} <= {"libc", "libm", "libresolv"}
+    glibc = {"libc", "libm", "libresolv", "libpthread", "libdl", "librt"}
+    assert {name for name, path in found if not path.startswith(str(moved))} <= glibc
 
 
 def test_fetch_content_builds_faro_from_a_git_url(project, tmp_path, monkeypatch):

@@ -6,7 +6,6 @@ import csv
 import hashlib
 import io
 import os
-import shlex
 import stat
 import time
 import zipfile
@@ -21,7 +20,8 @@ Summary: The MapReduce shuffle in C++: a shuffle server and a task runner
 License: Apache-2.0
 Classifier: Operating System :: POSIX :: Linux
 
-The programs `faro` and `faro-hadoop`. The licences of their libraries are in share/doc/faro/licenses.
+The programs `faro` and `faro-hadoop`, and in share/faro/hadoop a stand-in for HADOOP_HOME.
+The licences of their libraries are in share/doc/faro/licenses.
 """
 
 Entry = tuple[str, bytes, int]  # The name, the bytes and the mode.
@@ -31,12 +31,7 @@ def files_of(prefix: Path, data: str) -> Iterator[Entry]:
     for path in sorted(path for path in prefix.rglob("*") if not path.is_dir()):
         place = path.relative_to(prefix)
         name = f"{data}/scripts/{path.name}" if place.parts[0] == "bin" else f"{data}/data/{place}"
-        if path.is_symlink():
-            # A wheel cannot hold links. Those in the prefix all lead to programs.
-            target = shlex.quote(os.readlink(path))
-            yield name, f'#!/bin/sh\nexec "$(dirname "$(readlink -f "$0")")"/{target} "$@"\n'.encode(), 0o755
-        else:
-            yield name, path.read_bytes(), stat.S_IMODE(path.stat().st_mode)
+        yield name, path.read_bytes(), stat.S_IMODE(path.stat().st_mode)
 
 
 def record_of(entries: list[Entry], own_name: str) -> Entry:

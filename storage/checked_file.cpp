@@ -10,6 +10,7 @@
 #include "os/error.hpp"
 #include "os/file.hpp"
 #include "storage/path.hpp"
+#include "storage/writing.hpp"
 
 namespace faro::storage {
 namespace {
@@ -79,7 +80,7 @@ class CheckedFile final : public RandomAccessSource {
 
 std::unique_ptr<RandomAccessSource> checked_by_crc_file(std::unique_ptr<RandomAccessSource> file,
                                                         const std::string& path) {
-  const std::string sums_path = joined(parent_of(path), "." + name_of(path) + ".crc");
+  const std::string sums_path = crc_file_of(path);
   // As in Hadoop, a .crc file that cannot be used is passed over.
   std::error_code missing;
   if (!std::filesystem::is_regular_file(sums_path, missing) || ::access(sums_path.c_str(), R_OK) != 0)
@@ -90,6 +91,30 @@ std::unique_ptr<RandomAccessSource> checked_by_crc_file(std::unique_ptr<RandomAc
   const auto chunk_size = os::load_big_endian<std::uint32_t>(&header[mark.size()]);
   if (chunk_size == 0 || chunk_size > largest_chunk) return file;
   return std::make_unique<CheckedFile>(std::move(file), std::move(sums), chunk_size);
+}
+
+std::string crc_file_of(const std::string& path) {
+  return joined(parent_of(path), "." + name_of(path) + ".crc");
+}
+
+bool is_crc_file(std::string_view name) { return name.starts_with('.') && name.ends_with(".crc"); }
+
+void write_crc_file(const std::string& path, const WriteOptions& options) {
+  constexpr std::uint32_t chunk_size = 512;
+  os::File data = os::File::open(path);
+  const auto file = create_file(crc_file_of(path), options);
+  std::string sums(mark);
+  os::append_big_endian(sums, chunk_size);
+  std::string buffer(std::size_t{chunk_size} << 11, '\0');
+  while (const std::size_t size = data.read_fully(buffer)) {
+    const std::string_view bytes(buffer.data(), size);
+    for (std::size_t at = 0; at < size; at += chunk_size)
+      os::append_big_endian(sums, codec::crc32(bytes.substr(at, chunk_size)));
+    file->write(sums);
+    sums.clear();
+  }
+  file->write(sums);
+  file->close();
 }
 
 }  // namespace faro::storage

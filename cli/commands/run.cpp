@@ -2,23 +2,16 @@
 
 #include <stdexcept>
 
+#include "cli/job_arguments.hpp"
 #include "cli/job_command.hpp"
 #include "os/error.hpp"
-#include "task_runner/plan/settings_view.hpp"
 
 namespace faro::cli {
 namespace {
 
-JobDefinition::Paths inputs_then_output(std::span<const std::string> words, JobConfiguration& /*settings*/) {
-  if (words.size() < 2) throw std::invalid_argument("it needs an input and an output");
-  return {.inputs = {words.begin(), words.end() - 1}, .output = words.back()};
-}
-
 JobDefinition::Paths paths_from(const JobDefinition& job, Invocation& invocation) {
-  task_runner::SettingsEditor settings(invocation.settings);
-  const std::vector<std::string> words = invocation.values("ARGUMENT");
   try {
-    return job.parse_arguments ? job.parse_arguments(words, settings) : inputs_then_output(words, settings);
+    return paths_from_words(job, invocation.values("ARGUMENT"), invocation.settings);
   } catch (const std::invalid_argument& error) {
     throw os::BadSettings(
         fmt::format("{0}: {1}\n  Usage: faro run {0} {2}", job.name, error.what(), job.usage));

@@ -27,7 +27,12 @@ struct StorageSection {
   Real trash_interval{
       {.name = "fs.trash.interval",
        .fallback = "0",
-       .help = "Above 0, faro-hadoop fs -rm moves files to the trash, which it never empties."}};
+       .help =
+           "Above 0, faro-hadoop fs -rm moves files to the trash, which only -expunge -immediate empties."}};
+  Integer safe_delete_limit{
+      {.name = "hadoop.shell.safely.delete.limit.num.files",
+       .fallback = "100",
+       .help = "faro-hadoop fs -rm -safely asks before it deletes more files than this. 0 never asks."}};
   Text temporary_folder{{.name = "hadoop.tmp.dir",
                          .fallback = "/tmp/hadoop-${user.name}",
                          .help = "The folder that a site's other settings often start from."}};

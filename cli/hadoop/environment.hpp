@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "conf/settings.hpp"
+
+namespace faro::cli {
+
+/// Takes the options of Hadoop's shell scripts, such as --config and --loglevel, off the front of `words`. It
+/// applies them, or else the variables that they stand for. Throws BadSettings for a wrong one.
+void take_shell_options(std::span<const std::string>& words);
+
+/// Adds the site's files of $HADOOP_CONF_DIR to `settings`, and the local folder that serves as hdfs:///,
+/// which it creates.
+void load_hadoop_environment(conf::Settings& settings);
+
+}  // namespace faro::cli

@@ -18,10 +18,9 @@ struct Group {
 
 /// A key that has a row in conf/table/, or a rule in refusals.cpp, needs no place here.
 constexpr auto groups = std::to_array<Group>({
-    {Treatment::refused,
-     "It asks for Java code, or for skipping bad records, and the stage that would need that refuses it.",
+    {Treatment::refused, "It asks for Java code, and the stage that would need that refuses it.",
      "mapreduce.job.map.class mapreduce.job.combine.class mapreduce.job.reduce.class "
-     "mapreduce.map.skip.maxrecords mapreduce.reduce.skip.maxgroups stream.io.identifier.resolver.class "
+     "stream.io.identifier.resolver.class "
      "hadoop.ssl.keystores.factory.class"},
     {Treatment::honoured, "A built-in job sets it from its arguments.",
      "mapreduce.mapper.regex mapred.mapper.regex mapreduce.terasort.num-rows"},
@@ -91,11 +90,9 @@ constexpr auto groups = std::to_array<Group>({
     {Treatment::harmless, "It only qualifies a key that faro refuses where Hadoop would not apply it.",
      "mapreduce.job.end-notification.* job.end.retry.attempts job.end.retry.interval "
      "aggregator.descriptor "
-     "aggregator.descriptor.* aggregate.max.num.unique.values user.jar.file mapreduce.job.skiprecords "
-     "mapred.skip.on mapreduce.job.skip.outdir mapred.skip.out.dir mapreduce.task.skip.start.attempts "
-     "mapred.skip.attempts.to.start.skipping mapreduce.map.skip.proc-count.auto-incr "
-     "mapreduce.reduce.skip.proc-count.auto-incr mapred.skip.map.auto.incr.proc.count "
-     "mapred.skip.reduce.auto.incr.proc.count"},
+     "aggregator.descriptor.* aggregate.max.num.unique.values user.jar.file"},
+    {Treatment::harmless, "Hadoop sets it in each task, whatever the job has given.",
+     "mapreduce.job.skiprecords mapred.skip.on"},
     {Treatment::harmless,
      "Only a Java class that faro lacks reads it, and a job that names that class is refused.",
      "mapreduce.aggregate.* mapreduce.chain.* chain.* mapreduce.jdbc.* mapred.jdbc.* "

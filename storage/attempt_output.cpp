@@ -40,6 +40,7 @@ AttemptOutput::AttemptOutput(std::string folder, WriteOptions options)
 
 std::unique_ptr<ByteSink> AttemptOutput::create(const std::string& name) {
   const std::string path = joined(folder_, name);
+  if (name.find('/') != std::string::npos) os::make_directories(parent_of(path));
   parts_.insert(path);
   return create_file(path, options_);
 }

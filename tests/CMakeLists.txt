@@ -67,6 +67,9 @@ foreach(script IN LISTS scripts)
   elseif(script MATCHES "test_outside_the_checkout")
     # It tests packaging, and ccache cannot reuse objects with debug information from another folder.
     list(APPEND label unsanitized)
+  elseif(label STREQUAL "skipping")
+    # ThreadSanitizer ends a forked child that starts a thread, and AddressSanitizer takes over the crashes.
+    list(APPEND label unsanitized)
   elseif(script MATCHES "test_no_descriptors")
     # UndefinedBehaviorSanitizer opens a pipe to check an object's type, and reports a fault if it cannot.
     list(APPEND label unsanitized)

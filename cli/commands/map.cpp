@@ -7,6 +7,7 @@
 #include "os/buffer.hpp"
 #include "os/folder.hpp"
 #include "storage/file_systems.hpp"
+#include "storage/path.hpp"
 #include "task_runner/formats/format_options.hpp"
 #include "task_runner/formats/job_input.hpp"
 #include "task_runner/local/job_folders.hpp"
@@ -95,13 +96,18 @@ int map(Invocation& invocation) {
   const std::string side_folder = folder + "/side-files";
   os::remove_tree(side_folder);
   os::make_folder(side_folder);
+  const auto create = [&](const std::string& name) {
+    const std::string path = storage::joined(side_folder, name);
+    os::make_directories(storage::parent_of(path));
+    return std::make_unique<os::File>(os::File::create(path));
+  };
   run_map_task(recipe,
                {.attempt = attempt,
                 .memory = memory.bytes(),
                 .scratch = task.scratch(),
                 .status = task.status(),
                 .input = *plan.input,
-                .create_output = {},
+                .create_output = create,
                 .output_folder = side_folder},
                plan.maps.front(), map_output_files(folder));
   finish_helper_processes(side_folder, recipe.helpers, task.status());

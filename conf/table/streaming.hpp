@@ -86,14 +86,6 @@ struct StreamingSection {
            "How long stdout may stay open and silent after a command has exited. 0 means without limit."}};
   Text identifier_resolver{
       {.name = "stream.io.identifier.resolver.class", .help = "Refused if set: it names Java code."}};
-  Integer skipped_records{{.name = "mapreduce.map.skip.maxrecords",
-                           .fallback = "0",
-                           .aliases = "mapred.skip.map.max.skip.records",
-                           .help = "Refused if above 0: faro does not skip bad records."}};
-  Integer skipped_groups{{.name = "mapreduce.reduce.skip.maxgroups",
-                          .fallback = "0",
-                          .aliases = "mapred.skip.reduce.max.skip.groups",
-                          .help = "Refused if above 0: faro does not skip bad groups."}};
   Text selection_separator{
       {.name = "mapreduce.fieldsel.data.field.separator",
        .fallback = "\t",

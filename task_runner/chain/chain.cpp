@@ -5,6 +5,7 @@
 #include "os/error.hpp"
 #include "storage/glob.hpp"
 #include "task_runner/chain/outcome.hpp"
+#include "task_runner/chain/skipped_records.hpp"
 #include "task_runner/plan/key_ranges.hpp"
 #include "task_runner/plan/planner.hpp"
 #include "task_runner/plan/serialization.hpp"
@@ -139,7 +140,13 @@ class Chain {
     result.settings = visible_settings(plan.tasks);
     // On one machine a sample takes a moment. On a cluster it is an application, which may wait in a queue.
     Relay relay(observer_, plan.tasks.sample && backend_.machine(), has_started_);
-    backend_.run(plan, output, relay, result);
+    try {
+      backend_.run(plan, output, relay, result);
+    } catch (const os::Error& error) {
+      if (!has_started_) throw;
+      record_failure(error, result);
+    }
+    advise_on_skipping(plan, result);
     if (result.error.empty()) result.outcome = JobResult::Outcome::succeeded;
   }
 

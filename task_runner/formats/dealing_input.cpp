@@ -1,4 +1,5 @@
 #include "task_runner/formats/dealing_input.hpp"
+#include "task_runner/formats/record_offsets.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -6,15 +7,16 @@
 namespace faro::task_runner {
 namespace {
 
-class ShareOfRecords final : public RecordReader {
+class ShareOfRecords final : public RecordReader, public RecordOffsets {
  public:
   ShareOfRecords(std::unique_ptr<RecordReader> whole, const DealtFile& file, const FileSplit& split)
       : whole_(std::move(whole)), file_(file), share_(file.share_at(split.start)), length_(split.length) {}
 
   std::span<const Record> next() override {
     for (;;) {
-      if (undealt_.empty()) undealt_ = whole_->next();
+      if (undealt_.empty()) undealt_ = batch_ = whole_->next();
       if (undealt_.empty()) return {};
+      first_ = batch_.size() - undealt_.size();
       const bool is_ours = runs_ % file_.shares() == share_;
       const std::span<const Record> records = take_from_run();
       if (is_ours) return records;
@@ -27,6 +29,10 @@ class ShareOfRecords final : public RecordReader {
   [[nodiscard]] std::uint64_t bytes_read() const override {
     const double part = static_cast<double>(whole_->bytes_read()) / static_cast<double>(file_.size);
     return std::min(static_cast<std::uint64_t>(part * static_cast<double>(length_)), length_);
+  }
+
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::size_t index) const override {
+    return offset_in(*whole_, first_ + index);
   }
 
  private:
@@ -48,6 +54,9 @@ class ShareOfRecords final : public RecordReader {
   DealtFile file_;
   std::uint64_t share_;
   std::uint64_t length_;
+  /// The last batch of `whole_`, and where in it the records start that next() has returned.
+  std::span<const Record> batch_;
+  std::size_t first_ = 0;
   std::span<const Record> undealt_;
   /// How many runs have ended, and the size so far of the next.
   std::uint64_t runs_ = 0;

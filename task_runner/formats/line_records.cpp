@@ -4,6 +4,7 @@
 #include <vector>
 #include "faro/detail/big_endian.hpp"
 #include "faro/detail/hadoop_types.hpp"
+#include "task_runner/formats/record_offsets.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -53,22 +54,27 @@ class TextPlacer {
   char* next_copy_ = nullptr;
 };
 
-class LineRecords : public RecordReader {
+class LineRecords : public RecordReader, public RecordOffsets {
  public:
   explicit LineRecords(SplitLines lines) : lines_(std::move(lines)) {}
 
   std::span<const Record> next() final {
     const std::span<const Line> lines = lines_.next();
+    batch_ = lines;
     if (!lines.empty()) make_records(lines, TextPlacer(lines, copies_), records_.data());
     return {records_.data(), lines.size()};
   }
 
   [[nodiscard]] std::uint64_t bytes_read() const final { return lines_.bytes_read(); }
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::size_t index) const final {
+    return batch_[index].offset;
+  }
 
  private:
   virtual void make_records(std::span<const Line> lines, TextPlacer texts, Record* out) = 0;
 
   SplitLines lines_;
+  std::span<const Line> batch_;
   std::vector<char> copies_;
   std::array<Record, LineReader::max_lines> records_;
 };

@@ -48,6 +48,8 @@ class SequenceFileReader {
   bool next(Record& record);
   /// The offset in the file of the first byte that has not been decoded.
   [[nodiscard]] std::uint64_t position() const;
+  /// The offset of the record that next() gave last, or of the compressed block that holds it.
+  [[nodiscard]] std::uint64_t record_start() const;
 
  private:
   class Body;

@@ -68,6 +68,7 @@ class SequenceFileReader::Body {
   }
   [[nodiscard]] const SequenceFileHeader& header() const { return header_; }
   [[nodiscard]] std::uint64_t position() const { return origin_ + in_.taken(); }
+  [[nodiscard]] std::uint64_t record_start() const { return record_start_; }
 
  private:
   void read_header(const codec::CodecOptions& codecs) {
@@ -118,6 +119,7 @@ class SequenceFileReader::Body {
       if (!pass_sync()) return false;
     }
     if (in_.at_end()) return false;
+    record_start_ = position();
     const std::size_t size = checked_length(take_int());
     const std::size_t key_size = checked_length(take_int());
     if (key_size > size) fail("a key is longer than its record");
@@ -138,6 +140,7 @@ class SequenceFileReader::Body {
       for (Column* column : columns) {
         if (!column->decoded.at_end()) fail("a block holds more than its records");
       }
+      record_start_ = position();
       if (in_.at_end() || !pass_sync()) return false;
       left_in_block_ = take_length(in_);
       for (Column* column : columns) open(*column, take(take_length(in_)));
@@ -198,6 +201,7 @@ class SequenceFileReader::Body {
   Column value_lengths_;
   Column values_;
   std::size_t left_in_block_ = 0;
+  std::uint64_t record_start_ = 0;
   bool ended_ = false;
 };
 
@@ -214,5 +218,7 @@ RecordTypes SequenceFileReader::types() const { return body_->known_types(); }
 bool SequenceFileReader::next(Record& record) { return body_->next(record); }
 
 std::uint64_t SequenceFileReader::position() const { return body_->position(); }
+
+std::uint64_t SequenceFileReader::record_start() const { return body_->record_start(); }
 
 }  // namespace faro::task_runner

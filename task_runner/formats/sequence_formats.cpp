@@ -2,12 +2,13 @@
 
 #include "faro/detail/hadoop_types.hpp"
 #include "record/java/text.hpp"
+#include "task_runner/formats/record_offsets.hpp"
 #include "task_runner/formats/splits.hpp"
 
 namespace faro::task_runner {
 namespace {
 
-class SequenceRecords : public RecordReader {
+class SequenceRecords : public RecordReader, public RecordOffsets {
  public:
   SequenceRecords(const FileSplit& split, FileSystem& files, const codec::CodecOptions& codecs)
       : split_(split),
@@ -19,6 +20,7 @@ class SequenceRecords : public RecordReader {
   std::span<const Record> next() override {
     batch_.clear();
     while (has_pending_ && batch_.has_room(pending_.key.size() + pending_.value.size())) {
+      offsets_[batch_.records().size()] = reader_.record_start();
       batch_.add(pending_);
       has_pending_ = reader_.next(pending_);
     }
@@ -29,6 +31,9 @@ class SequenceRecords : public RecordReader {
   [[nodiscard]] std::uint64_t bytes_read() const override {
     return has_pending_ ? bytes_before(reader_.position(), split_) : split_.length;
   }
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::size_t index) const override {
+    return offsets_[index];
+  }
 
  private:
   FileSplit split_;
@@ -38,9 +43,10 @@ class SequenceRecords : public RecordReader {
   Record pending_;
   bool has_pending_;
   RecordBatch batch_;
+  std::array<std::uint64_t, RecordBatch::max_records> offsets_{};
 };
 
-class RecordsAsText final : public RecordReader {
+class RecordsAsText final : public RecordReader, public RecordOffsets {
  public:
   explicit RecordsAsText(std::unique_ptr<RecordReader> typed) : typed_(std::move(typed)) {}
 
@@ -56,6 +62,9 @@ class RecordsAsText final : public RecordReader {
 
   [[nodiscard]] RecordTypes types() const override { return {&record::text_type, &record::text_type}; }
   [[nodiscard]] std::uint64_t bytes_read() const override { return typed_->bytes_read(); }
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::size_t index) const override {
+    return offset_in(*typed_, index);
+  }
 
  private:
   static std::string_view as_text(const WritableType& type, std::string_view serialised, std::string& room) {

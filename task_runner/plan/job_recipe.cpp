@@ -39,6 +39,7 @@ JobRecipe make_recipe(JobDefinition definition, const TaskPlan& plan, std::strin
 
   recipe.most_counters = most_counters(settings);
   recipe.disk_limits = disk_limit_options(settings);
+  recipe.skip = skip_options(job, plan);
   recipe.variables = task_variable_options(settings, !plan.container_folder.empty());
   recipe.helpers = conf::deferred([&] { return helper_options(settings); });
   recipe.output_format = make_output_format(job, settings);

@@ -9,6 +9,7 @@
 #include "task_runner/engine/merge/sort_spec.hpp"
 #include "task_runner/engine/reduce/shuffle_options.hpp"
 #include "task_runner/plan/process_options.hpp"
+#include "task_runner/plan/skip_options.hpp"
 #include "task_runner/plan/task_plan.hpp"
 
 namespace faro::task_runner {
@@ -39,6 +40,7 @@ struct JobRecipe {
   /// Used only by a task that leaves processes behind.
   conf::Deferred<HelperOptions> helpers = {};
   DiskLimitOptions disk_limits = {};
+  SkipOptions skip = {};
 
   /// A factory, since each map makes its own input format.
   std::function<std::unique_ptr<InputFormat>()> make_input_format = {};

@@ -12,6 +12,7 @@
 #include "task_runner/engine/map/range_partitioner.hpp"
 #include "task_runner/plan/job_parts.hpp"
 #include "task_runner/plan/partition_file.hpp"
+#include "task_runner/plan/skip_options.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -60,7 +61,8 @@ SamplePlan plan_sample(const JobPlan& plan, const std::vector<FileSplit>& splits
                                    static_cast<double>(std::max<std::uint64_t>(size_of(pieces), 1)),
                 .records_per_place = std::min(tasks.reduces * keys_per_range, most_keys) / places,
                 .bytes_per_place = most_sample_bytes / places,
-                .tolerates_failures = tolerated_percent * tasks.maps >= 100}};
+                .tolerates_failures =
+                    tolerated_percent * tasks.maps >= 100 || skip_options(plan.job, tasks).map.is_on()}};
   const std::vector<FileSplit> chosen = spaced_pieces(pieces, sample.rules.places_per_byte);
   sample.maps.resize(std::min({chosen.size(), tasks.maps, most_sampling_maps}));
   for (std::size_t i = 0; i < chosen.size() && !sample.maps.empty(); ++i)

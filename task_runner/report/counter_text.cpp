@@ -33,6 +33,7 @@ constexpr auto job_labels = std::to_array<Label>({
 constexpr auto task_labels = std::to_array<Label>({
     {"MAP_INPUT_RECORDS", "Map input records"},
     {"MAP_OUTPUT_RECORDS", "Map output records"},
+    {"MAP_SKIPPED_RECORDS", "Map skipped records"},
     {"MAP_OUTPUT_BYTES", "Map output bytes"},
     {"MAP_OUTPUT_MATERIALIZED_BYTES", "Map output materialized bytes"},
     {"SPLIT_RAW_BYTES", "Input split bytes"},
@@ -42,6 +43,8 @@ constexpr auto task_labels = std::to_array<Label>({
     {"REDUCE_SHUFFLE_BYTES", "Reduce shuffle bytes"},
     {"REDUCE_INPUT_RECORDS", "Reduce input records"},
     {"REDUCE_OUTPUT_RECORDS", "Reduce output records"},
+    {"REDUCE_SKIPPED_GROUPS", "Reduce skipped groups"},
+    {"REDUCE_SKIPPED_RECORDS", "Reduce skipped records"},
     {"SPILLED_RECORDS", "Spilled Records"},
     {"SHUFFLED_MAPS", "Shuffled Maps "},
     {"FAILED_SHUFFLE", "Failed Shuffles"},

@@ -207,9 +207,6 @@ FieldSelectionOptions field_selection_options(Role role, const conf::Settings& s
 }
 
 void refuse_what_needs_java(const conf::Settings& settings) {
-  for (const conf::Integer& setting : {conf::streaming.skipped_records, conf::streaming.skipped_groups}) {
-    if (settings.get(setting) > 0) settings.refuse(setting, "faro does not support skipping bad records");
-  }
   // Check the partitioner here: a job with one reduce never makes one, and would not notice an unknown class.
   if (!record::wants_total_order(settings)) {
     record::partitioner_from(settings, record::text_type, 2);

@@ -12,8 +12,7 @@ class Settings;
 namespace faro::task_runner {
 
 /// The Streaming job that the settings describe, so that any worker can build it again. `container_folder` is
-/// as in ShippingOptions. Throws BadSettings for what needs Java: a class with no built-in equivalent, or the
-/// skipping of bad records.
+/// as in ShippingOptions. Throws BadSettings for what needs Java: a class with no built-in equivalent.
 StreamingOptions streaming_options(const conf::Settings& settings, const NamedFiles& named,
                                    const std::string& container_folder = {});
 

@@ -15,11 +15,6 @@ bool contains(std::string_view text, std::string_view part) {
   return !part.empty() && text.find(part) != std::string_view::npos;
 }
 
-bool tells_of_full_disk(std::string_view line) {
-  return contains(line, std::generic_category().message(ENOSPC)) ||
-         contains(line, std::generic_category().message(EDQUOT));
-}
-
 bool is_full(const std::string& folder) {
   constexpr std::uint64_t little = std::uint64_t{1} << 20;
   struct statvfs disk{};
@@ -28,6 +23,11 @@ bool is_full(const std::string& folder) {
 }
 
 }  // namespace
+
+bool tells_of_full_disk(std::string_view text) {
+  return contains(text, std::generic_category().message(ENOSPC)) ||
+         contains(text, std::generic_category().message(EDQUOT));
+}
 
 std::string with_full_disk_advice(const std::string& error, const AttemptFolders& folders) {
   if (contains(error, os::full_scratch_advice)) return error;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace faro::task_runner {
@@ -10,6 +11,9 @@ struct AttemptFolders {
   std::string output;
   std::string logs;
 };
+
+/// Whether `text` has the system's message for a full disk or a used-up quota.
+bool tells_of_full_disk(std::string_view text);
 
 /// `error` is why an attempt failed. If it reports a full disk that holds scratch files or logs, the result
 /// also names the setting to change. The test is on the text, since a command's stderr may be the only

@@ -4,12 +4,13 @@
 #include <span>
 
 #include "faro/formats.hpp"
+#include "task_runner/formats/record_offsets.hpp"
 
 namespace faro::task_runner {
 
 /// Reads splits one after another as one input, for a mapper that they share. It ends early before a split
 /// whose records have other types, since a mapper's input has one pair of types. One file is open at a time.
-class JoinedSplits final : public RecordReader {
+class JoinedSplits final : public RecordReader, public RecordOffsets {
  public:
   /// `splits` is not empty. All three arguments must outlive the reader.
   JoinedSplits(InputFormat& format, std::span<const FileSplit> splits, FileSystem& files)
@@ -35,6 +36,9 @@ class JoinedSplits final : public RecordReader {
   [[nodiscard]] RecordTypes types() const override { return types_; }
   [[nodiscard]] std::uint64_t bytes_read() const override {
     return finished_bytes_ + (reader_ ? reader_->bytes_read() : 0);
+  }
+  [[nodiscard]] std::optional<std::uint64_t> offset_of(std::size_t index) const override {
+    return offset_in(*reader_, index);
   }
   /// How many splits have been read to their end. This is also the index of the last batch's split.
   [[nodiscard]] std::size_t finished() const { return finished_; }

@@ -3,6 +3,7 @@
 #include "task_runner/task/attempt.hpp"
 #include "task_runner/task/joined_splits.hpp"
 #include "task_runner/task/key_sample.hpp"
+#include "task_runner/task/skipping/skipping_map.hpp"
 #include "task_runner/task/task_variables.hpp"
 
 namespace faro::task_runner {
@@ -87,10 +88,18 @@ index_format::SpillRecord run_map_task(const JobRecipe& recipe, const TaskEnviro
   }
   const bool has_one_name = recipe.job.rules.runs_commands ? input.size() == 1 : !input.empty();
   Attempt attempt(recipe, environment, has_one_name ? &input.front() : nullptr);
+  // The output is opened only after the mapper's last try.
+  const auto skipping = recipe.skip.map.applies_to(environment.attempt.attempt)
+                            ? map_skipping(recipe, environment, input, shares_mapper(recipe, input))
+                            : nullptr;
+  const auto write_output = [&](RecordSink& out) {
+    skipping ? skipping->write_output(out) : map_splits(recipe, environment, input, out);
+    count_processed(recipe, environment);
+  };
   const CollectorOptions& options = recipe.collector;
   if (options.partitions == 0) {
     const auto part = attempt.open_part(recipe.sort.types, "MAP_OUTPUT_RECORDS");
-    map_splits(recipe, environment, input, *part);
+    write_output(*part);
     part->close();
     environment.status.count("SPILLED_RECORDS", 0);
     return {};
@@ -106,7 +115,7 @@ index_format::SpillRecord run_map_task(const JobRecipe& recipe, const TaskEnviro
        .memory = environment.memory,
        .scratch = environment.scratch,
        .status = environment.status});
-  map_splits(recipe, environment, input, collector);
+  write_output(collector);
   environment.status.enter(Phase::sort);
   return collector.finish(files);
 }

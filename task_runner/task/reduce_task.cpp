@@ -5,6 +5,7 @@
 #include "task_runner/engine/reduce/grouping.hpp"
 #include "task_runner/engine/reduce/shuffle.hpp"
 #include "task_runner/task/attempt.hpp"
+#include "task_runner/task/skipping/skipping_reduce.hpp"
 #include "task_runner/task/task_variables.hpp"
 
 namespace faro::task_runner {
@@ -13,6 +14,27 @@ namespace {
 std::size_t mark_memory(const MarkOptions& options, std::size_t task_memory) {
   const auto share = static_cast<std::uint64_t>(static_cast<double>(task_memory) * options.share);
   return std::max(options.bytes != 0 ? options.bytes : share, std::uint64_t{1} << 20);
+}
+
+std::unique_ptr<GroupedRecords> group_records(const JobRecipe& recipe, RecordSource& sorted,
+                                              os::ScratchSpace& scratch, std::size_t mark_bytes) {
+  return group(sorted, {.order = *recipe.grouping_order,
+                        .types = recipe.sort.types,
+                        .by_first_key = recipe.job.rules.groups_by_first_key,
+                        .scratch = scratch,
+                        .format = recipe.sort.format,
+                        .mark_memory = mark_bytes});
+}
+
+void reduce_groups(const JobRecipe& recipe, GroupedRecords& groups, RecordSink& out, TaskContext& context,
+                   TaskStatus& status) {
+  if (recipe.job.reduce) {
+    recipe.job.reduce(groups, out, {.input = recipe.sort.types, .output = recipe.output_types}, context);
+  } else {
+    pass_on([&] { return groups.next().records; }, out);
+  }
+  status.count("REDUCE_INPUT_GROUPS", groups.groups());
+  status.count("REDUCE_INPUT_RECORDS", groups.records());
 }
 
 }  // namespace
@@ -32,21 +54,24 @@ void run_reduce_task(const JobRecipe& recipe, const TaskEnvironment& environment
                                .memory = environment.memory,
                                .scratch = environment.scratch,
                                .status = environment.status});
-  const auto groups = group(*sorted, {.order = *recipe.grouping_order,
-                                      .types = spec.types,
-                                      .by_first_key = recipe.job.rules.groups_by_first_key,
-                                      .scratch = environment.scratch,
-                                      .format = spec.format,
-                                      .mark_memory = mark_memory(recipe.mark, environment.memory.size())});
-  const auto part = attempt.open_part(recipe.output_types, "REDUCE_OUTPUT_RECORDS");
-  if (recipe.job.reduce) {
-    recipe.job.reduce(*groups, *part, {.input = spec.types, .output = recipe.output_types}, attempt);
-  } else {
-    pass_on([&] { return groups->next().records; }, *part);
+  const std::size_t mark_bytes = mark_memory(recipe.mark, environment.memory.size());
+  const auto groups = group_records(recipe, *sorted, environment.scratch, mark_bytes);
+  std::unique_ptr<SkippingStage> skipping;
+  if (recipe.skip.reduce.applies_to(environment.attempt.attempt)) {
+    skipping =
+        reduce_skipping(recipe, environment, *groups, spec.types,
+                        [&](std::size_t /*run*/, RecordTypes, RecordSource& records, RecordSink& out,
+                            const TaskEnvironment& child) {
+                          Attempt context(recipe, child, nullptr);
+                          reduce_groups(recipe, *group_records(recipe, records, child.scratch, mark_bytes),
+                                        out, context, child.status);
+                        });
   }
+  const auto part = attempt.open_part(recipe.output_types, "REDUCE_OUTPUT_RECORDS");
+  skipping ? skipping->write_output(*part)
+           : reduce_groups(recipe, *groups, *part, attempt, environment.status);
   part->close();
-  environment.status.count("REDUCE_INPUT_GROUPS", groups->groups());
-  environment.status.count("REDUCE_INPUT_RECORDS", groups->records());
+  count_processed(recipe, environment);
 }
 
 }  // namespace faro::task_runner

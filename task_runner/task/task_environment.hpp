@@ -20,12 +20,15 @@ struct TaskEnvironment {
   os::ScratchSpace& scratch;
   TaskStatus& status;
   FileSystem& input;
-  /// Creates a file of the attempt's output, given its bare name. The runner commits or drops them all.
+  /// Creates a file of the attempt's output, given its path below the output. The runner commits or drops
+  /// them all.
   std::function<std::unique_ptr<ByteSink>(const std::string& name)> create_output;
   /// mapreduce.task.output.dir: files that the job's own code puts there are committed too.
   std::string output_folder = {};
   /// faro.task.log.dir: where the attempt may keep logs. The folder is created with the first log.
   std::string log_folder = {};
+  /// Removes every file of the attempt's output. Empty if they are all in `output_folder`, on this machine.
+  std::function<void()> clear_remote_output = {};
 };
 
 }  // namespace faro::task_runner

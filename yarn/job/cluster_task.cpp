@@ -66,6 +66,12 @@ void upload(Host& host, const fs::path& folder) {
   }
 }
 
+void clear_output(Host& host, const fs::path& local_output) {
+  host.call("clear");
+  os::remove_tree(local_output);
+  os::make_folder(local_output);
+}
+
 void run_attempt(Host& host, const task_runner::JobRecipe& recipe, const task_runner::TaskEnvironment& task) {
   if (task.attempt.type == shuffle_protocol::TaskType::map) {
     task_runner::run_map_task(recipe, task,
@@ -109,7 +115,8 @@ void run(Host& host, task_runner::TaskPlan plan, const task_runner::JobFinder& f
          .input = files,
          .create_output = [&](const std::string& name) { return RelayedFileSystem(host).create(name); },
          .output_folder = side_folder,
-         .log_folder = folders.text()});
+         .log_folder = folders.text(),
+         .clear_remote_output = [&] { clear_output(host, local_output); }});
     task_runner::finish_helper_processes(side_folder, recipe.helpers, relayed.status());
   } catch (const os::Cancelled&) {
     relayed.send();  // Throws the error that cancelled the attempt.

@@ -187,8 +187,6 @@ def test_field_selection_cuts_and_joins(job):
         (["-inputformat", "com.example.Avro"], "com.example.Avro"),
         (["-outputformat", "com.example.Avro"], "com.example.Avro"),
         (["-inputreader", "com.example.Reader,a=b"], "com.example.Reader"),
-        (["-Dmapred.skip.map.max.skip.records=1"], "mapreduce.map.skip.maxrecords"),
-        (["-Dmapreduce.reduce.skip.maxgroups=1"], "skipping bad records"),
         (["-mapper", "python3", "map.py"], "unexpected argument 'map.py'"),
         (["-mapper", "cat", "-mapper", "tac"], "-mapper is given twice"),
         (["-mapper", "''"], "the command of -mapper is empty"),

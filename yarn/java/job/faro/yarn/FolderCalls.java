@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.io.IOUtils;
@@ -36,6 +37,7 @@ final class FolderCalls {
     host.on("entries", this::entries);
     host.on("first_inside", this::firstInside);
     host.on("rename_to_new", this::renameToNew);
+    host.on("move_file", this::moveFile);
     host.on("remove_tree", this::removeTree);
   }
 
@@ -137,6 +139,15 @@ final class FolderCalls {
     Path to = new Path(call.text());
     if (status(to) != null || !filesOf(from).rename(from, to)) {
       throw new IOException("cannot rename " + from + " to " + to);
+    }
+  }
+
+  /** Copies and then deletes, since the target may be on another file system. */
+  private void moveFile(Message call, Message answer) throws IOException {
+    Path from = new Path(call.text());
+    Path to = new Path(call.text());
+    if (!FileUtil.copy(filesOf(from), from, filesOf(to), to, true, conf.get())) {
+      throw new IOException("cannot move " + from + " to " + to);
     }
   }
 

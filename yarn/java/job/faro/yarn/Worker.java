@@ -8,6 +8,8 @@ import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobConf;
@@ -70,6 +72,7 @@ final class Worker implements Closeable {
     host.on("create", (call, answer) -> create(folder, call.text()));
     host.on("write", (call, answer) -> outputs.get(call.text()).write(call.bytes()));
     host.on("close", (call, answer) -> outputs.remove(call.text()).close());
+    host.on("clear", (call, answer) -> clear(folder));
     host.on("done", (call, answer) -> done = true);
     host.on("fail", (call, answer) -> failure = new Failure(call.text(), call.text()));
 
@@ -86,6 +89,15 @@ final class Worker implements Closeable {
   private void create(Path folder, String name) throws IOException {
     Path file = new Path(folder, new Path(null, null, name));
     outputs.put(name, file.getFileSystem(job).create(file, false));
+  }
+
+  /** Removes what the attempt has in its output folder: the side files of a try that has failed. */
+  private void clear(Path folder) throws IOException {
+    FileSystem files = folder.getFileSystem(job);
+    if (!files.exists(folder)) return;
+    for (FileStatus entry : files.listStatus(folder)) {
+      if (!files.delete(entry.getPath(), true)) throw new IOException("cannot remove " + entry.getPath());
+    }
   }
 
   /** Answers one call. False once the attempt has succeeded; throws if it has failed. */

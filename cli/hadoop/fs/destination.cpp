@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include <filesystem>
+#include <system_error>
 
 namespace faro::cli::fs_shell {
 namespace {
@@ -59,13 +59,8 @@ void for_each_target(Call& call, const std::vector<Item>& sources, const Item& d
 
 std::unique_ptr<ByteSink> open_stream(const Item& destination) {
   if (destination.shown == "-" || destination.shown == "/dev/stdout") return std::make_unique<FileOutput>();
-  if (!destination.is_local() || !destination.exists() || destination.is_folder()) return nullptr;
+  if (!destination.is_local() || !destination.is_stream()) return nullptr;
   const std::string& path = destination.path;
-  // A link such as /dev/fd/3 stands for an open descriptor, even where that is of a plain file.
-  const bool is_descriptor = destination.is_link() &&
-                             (path.starts_with("/dev/") || path.starts_with("/proc/")) &&
-                             !path.starts_with("/dev/shm/");
-  if (!is_descriptor && !std::filesystem::is_other(path)) return nullptr;
   os::Descriptor descriptor(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
   if (!descriptor) fail(destination.shown, std::generic_category().message(errno));
   return std::make_unique<os::File>(std::move(descriptor), path);

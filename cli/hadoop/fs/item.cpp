@@ -49,6 +49,13 @@ bool Item::is_folder() const { return fs::is_directory(disk_path()); }
 
 bool Item::is_link() const { return path != "/" && fs::is_symlink(disk_entry()); }
 
+bool Item::is_stream() const {
+  // A link such as /dev/fd/3 stands for an open descriptor, even where that is of a plain file.
+  const bool is_system_path =
+      path.starts_with("/proc/") || (path.starts_with("/dev/") && !path.starts_with("/dev/shm/"));
+  return fs::is_other(disk_path()) || (is_local() && is_system_path && is_link() && !is_folder());
+}
+
 bool Item::looks_like_folder() const {
   const std::string last = storage::name_of(shown);
   return last.empty() || last == "." || last == "..";

@@ -55,6 +55,8 @@ struct Item {
   /// Whether it is a folder, or a link to one.
   [[nodiscard]] bool is_folder() const;
   [[nodiscard]] bool is_link() const;
+  /// Whether it is a pipe, a device or an open descriptor, which must never be replaced.
+  [[nodiscard]] bool is_stream() const;
   /// Whether the user wrote it as only a folder can be written, as in "a/" or "a/.".
   [[nodiscard]] bool looks_like_folder() const;
 

@@ -18,6 +18,8 @@ Stage::Stage(const std::string& folder)
 std::string Stage::new_path() { return fmt::format("{}/{}._COPYING_", hidden_.path(), count_++); }
 
 void move_to(const std::string& from, const Item& target, IfTaken if_taken) {
+  if (if_taken == IfTaken::replace && target.is_stream())
+    fail(target.shown, "Is neither a file nor a folder");
   const std::string to = target.disk_entry();
   const auto remove_old_sums = [&] {
     if (target.is_local()) ::unlink(storage::crc_file_of(to).c_str());

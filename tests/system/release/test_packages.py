@@ -82,6 +82,19 @@ def test_each_of_hadoops_commands_acts_as_in_the_tarball(prefix, tarball):
         assert run(prefix / command.relative_to(tarball), "--help") == run(command, "--help")
 
 
+def test_a_script_finds_hadoops_programs_and_jars(prefix, tmp_path):
+    home = prefix / "share/faro/hadoop"
+    (streaming,) = home.glob("share/hadoop/tools/lib/hadoop-streaming*.jar")
+    (examples,) = home.glob("share/hadoop/mapreduce/*examples*.jar")
+    (tmp_path / "in").write_text("b a b\n")
+    options = {"cwd": tmp_path, "env": os.environ | {"FARO_HDFS_ROOT": str(tmp_path / "hdfs")}}
+    run(home / "bin/hdfs", "dfs", "-put", "in", **options)
+    run(home / "bin/hadoop", "jar", streaming, "-input", "in", "-output", "1", "-mapper", "cat", **options)
+    run(home / "bin/mapred", "streaming", "-input", "1", "-output", "2", "-mapper", "cat", **options)
+    run(home / "bin/yarn", "jar", examples, "wordcount", "2", "3", **options)
+    assert run(home / "bin/hdfs", "dfs", "-cat", "3/part-r-00000", **options) == "a\t1\nb\t2\n"
+
+
 def test_the_server_serves(prefix, tmp_path):
     node = Node(tmp_path)
     output = node.write(0, [100, 300_000])

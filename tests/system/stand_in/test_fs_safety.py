@@ -181,6 +181,14 @@ def test_stdout_and_pipes_are_written_in_place(verb):
     assert tree(Path.cwd()) == {"pipe": False, "log": b"first\na\n"}
 
 
+@pytest.mark.parametrize("line", ["-put -f a", "-put -f -", "-moveFromLocal -f a", "-appendToFile a"])
+def test_a_pipe_is_never_replaced(line):
+    sh("echo a > a; mkfifo pipe")
+    sh(f"hdfs dfs {line} file:$PWD/pipe < a", status=1)
+    assert Path("pipe").is_fifo()
+    assert tree(Path.cwd()) == {"a": b"a\n", "pipe": False}
+
+
 def test_getmerge_and_append_write_through_a_link_and_keep_the_mode(root):
     sh("hdfs dfs -put <(echo a) /a; hdfs dfs -chmod 600 /a; echo old > real; chmod 600 real; ln -s real link")
     (root / "link").symlink_to("a")

@@ -52,6 +52,11 @@ def test_an_example_gives_what_it_gives_inline(example, root):
     assert not [path for path in root.rglob("*") if path.is_file()]
 
 
+def test_hadoop_home_is_all_that_mrjob_needs():
+    words = ["-r", "hadoop", "--python-bin", PYTHON, "-e", "ran", "text"]
+    assert records(mrjob("mr_grep", *words)) == [b"and the cat ran"]
+
+
 def test_a_step_may_be_a_shell_command():
     assert records(mrjob("mr_grep", *ON_FARO, "-e", "pup", "text")) == [b"the pup sat on the cat"]
 

@@ -12,7 +12,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def run_page(page, folder):
     script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
-    env = {**os.environ, "PATH": f"{FARO.parent}:{os.environ['PATH']}"}
+    env = {name: value for name, value in os.environ.items() if not name.startswith("HADOOP_")}
+    env |= {"PATH": f"{FARO.parent}:{os.environ['PATH']}", "FARO_HDFS_ROOT": str(folder / "hdfs")}
     result = subprocess.run(
         ["bash", "-e", "-c", script], cwd=folder, env=env, capture_output=True, text=True, check=False
     )
@@ -30,8 +31,11 @@ def test_the_readmes_jobs_count_the_words(tmp_path):
     assert "wordcount" in (tmp_path / "counts.html").read_text()
 
 
-def test_the_streaming_tutorial_counts_and_ranks(tmp_path):
-    assert " ".join(run_page("docs/streaming.md", tmp_path).split()) == "2 be 1 not 1 or 2 to"
+def test_the_streaming_tutorial_runs_a_nightly_script_and_ranks(tmp_path):
+    report = "/home\t2\n/shop\t1\n"
+    assert run_page("docs/streaming.md", tmp_path).startswith(report)
+    assert (tmp_path / "hdfs/reports/hits/2024-05-01/part-00000").read_text() == report
+    assert (tmp_path / "hits/part-00000").read_text() == report
     ranked = sorted(part.read_text().split() for part in (tmp_path / "ranked").glob("part-*"))
     assert ranked == [["a", "10", "a", "9"], ["b", "1"]]
 

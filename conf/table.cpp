@@ -9,6 +9,7 @@
 #include "conf/table/input_output.hpp"
 #include "conf/table/jobs.hpp"
 #include "conf/table/map_side.hpp"
+#include "conf/table/recording.hpp"
 #include "conf/table/reduce.hpp"
 #include "conf/table/shuffle_security.hpp"
 #include "conf/table/shuffle_server.hpp"
@@ -35,12 +36,12 @@ Section section() {
 
 std::span<const Section> table() {
   static const std::array sections{
-      section<built_in_jobs>(),  section<fetch>(),          section<formats>(),
-      section<input_output>(),   section<jobs>(),           section<map_side>(),
-      section<reduce>(),         section<hidden_keys>(),    section<shuffle_security>(),
-      section<shuffle_server>(), section<storage>(),        section<streaming>(),
-      section<task>(),           section<task_processes>(), section<text_input>(),
-      section<yarn>(),
+      section<built_in_jobs>(),    section<fetch>(),          section<formats>(),
+      section<input_output>(),     section<jobs>(),           section<map_side>(),
+      section<recording>(),        section<reduce>(),         section<hidden_keys>(),
+      section<shuffle_security>(), section<shuffle_server>(), section<storage>(),
+      section<streaming>(),        section<task>(),           section<task_processes>(),
+      section<text_input>(),       section<yarn>(),
   };
   return sections;
 }

@@ -27,6 +27,7 @@ ServerOptions server_options(const EmbeddedServer::Options& options) {
   // The driver times its own tasks out, and a job may be suspended for a while and then continued.
   constexpr auto long_time = 24h;
   return {.local_dirs = options.local_dirs,
+          .listed_outputs = options.listed_outputs,
           .threads = options.threads,
           .cache_bytes = options.cache_bytes,
           .outputs_are_final = true,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "shuffle_handler/listed_outputs.hpp"
 #include "shuffle_protocol/ids.hpp"
 #include "shuffle_protocol/signer.hpp"
 
@@ -23,6 +24,7 @@ class EmbeddedServer {
     shuffle_protocol::MacAlgorithm mac = shuffle_protocol::MacAlgorithm::sha1;
     /// The most that cached indexes may take, at 24 bytes for each map and reduce.
     std::uint64_t cache_bytes = std::uint64_t{32} << 20;
+    ListedOutputs listed_outputs = {};
   };
 
   explicit EmbeddedServer(const Options& options);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "shuffle_handler/listed_outputs.hpp"
 #include "shuffle_protocol/request.hpp"
 #include "shuffle_protocol/tls.hpp"
 
@@ -44,6 +45,7 @@ struct Timeouts {
 struct ServerOptions {
   shuffle_protocol::Dialect dialect = shuffle_protocol::Dialect::mapreduce;
   std::vector<std::string> local_dirs = {};
+  ListedOutputs listed_outputs = {};
   std::string address = "127.0.0.1";
   /// 0 picks a free one.
   std::uint16_t port = 0;

@@ -47,6 +47,7 @@
             <root>${project.basedir}/java/tls</root>
             <root>${project.basedir}/java/service</root>
             <root>${project.basedir}/java/plugins</root>
+            <root>${project.basedir}/java/recording</root>
             <root>${project.basedir}/java/files</root>
             <root>${project.basedir}/java/job</root>
           </compileSourceRoots>

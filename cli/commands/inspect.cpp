@@ -1,78 +1,23 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <cmath>
+#include <filesystem>
+#include <optional>
 
 #include "cli/command.hpp"
 #include "cli/map_output_paths.hpp"
 #include "cli/record_printer.hpp"
+#include "cli/replay/job_summary.hpp"
+#include "cli/replay/partition_printing.hpp"
+#include "cli/replay/partition_spread.hpp"
 #include "cli/spill_key.hpp"
 #include "index_format/map_output.hpp"
 #include "index_format/options.hpp"
 #include "os/error.hpp"
+#include "os/folder.hpp"
 #include "record/options.hpp"
 
 namespace faro::cli {
 namespace {
 
 using namespace index_format;
-
-constexpr double bar_width = 24;
-
-/// How the raw bytes are spread over the partitions.
-struct Spread {
-  explicit Spread(const SpillRecord& index) {
-    for (std::size_t partition = 0; partition < index.size(); ++partition) {
-      raw_bytes += index[partition].raw_length;
-      stored_bytes += index[partition].part_length;
-      if (index[partition].raw_length > index[largest].raw_length) largest = partition;
-    }
-    if (!index.empty()) skew = share(index[largest]) * static_cast<double>(index.size());
-  }
-
-  [[nodiscard]] double share(const IndexRecord& place) const {
-    return raw_bytes == 0 ? 0 : static_cast<double>(place.raw_length) / static_cast<double>(raw_bytes);
-  }
-
-  std::uint64_t raw_bytes = 0;
-  std::uint64_t stored_bytes = 0;
-  std::size_t largest = 0;
-  /// The largest partition over the mean.
-  double skew = 0;
-};
-
-std::string index_table(const SpillRecord& index) {
-  constexpr std::string_view columns = "{:>9} {:>13} {:>13} {:>13}";
-  const Spread spread(index);
-  std::string table = fmt::format(columns, "partition", "offset", "raw bytes", "stored bytes") + "   share\n";
-  for (std::size_t partition = 0; partition < index.size(); ++partition) {
-    const IndexRecord& place = index[partition];
-    const double of_largest =
-        spread.skew == 0 ? 0 : spread.share(place) / spread.share(index[spread.largest]);
-    const auto bar = static_cast<std::size_t>(std::lround(of_largest * bar_width));
-    table += fmt::format(columns, partition, place.start_offset, place.raw_length, place.part_length);
-    table +=
-        fmt::format(" {:6.1f}%{}{}\n", 100 * spread.share(place), bar == 0 ? "" : " ", std::string(bar, '#'));
-  }
-  table += fmt::format(columns, "total", "", spread.raw_bytes, spread.stored_bytes) + "\n";
-  if (index.empty()) return table;
-  return table + fmt::format("skew: the largest, partition {}, is {:.2f} times the mean\n", spread.largest,
-                             spread.skew);
-}
-
-std::string index_json(const SpillRecord& index) {
-  const Spread spread(index);
-  std::string rows;
-  for (std::size_t partition = 0; partition < index.size(); ++partition) {
-    const IndexRecord& place = index[partition];
-    rows += fmt::format(R"({}{{"partition":{},"start_offset":{},"raw_length":{},"part_length":{}}})",
-                        partition == 0 ? "" : ",", partition, place.start_offset, place.raw_length,
-                        place.part_length);
-  }
-  return fmt::format(R"({{"partitions":[{}],"raw_length":{},"part_length":{},"skew":{:.4f}}})", rows,
-                     spread.raw_bytes, spread.stored_bytes, spread.skew) +
-         "\n";
-}
 
 void print_partition(Invocation& invocation, const std::shared_ptr<const os::File>& data,
                      const SpillRecord& index) {
@@ -95,23 +40,38 @@ void print_partition(Invocation& invocation, const std::shared_ptr<const os::Fil
   printer.flush();
 }
 
-int inspect(Invocation& invocation) {
-  const PrintFormat format = print_format(invocation);
-  if (format == PrintFormat::hex && !invocation.has("--partition"))
-    throw os::BadSettings("--format hex prints records: pick them with --partition N");
-  const std::vector<std::string> paths = map_outputs_at(invocation.value("FILE"));
-  if (paths.size() > 1) {
-    throw os::BadSettings(fmt::format("{} holds {} map outputs: name one, such as {}",
-                                      os::printable(invocation.value("FILE")), paths.size(),
-                                      os::printable(paths.front())));
-  }
-  const auto data = std::make_shared<const os::File>(os::File::open(paths.front()));
-  const SpillRecord index = read_index(paths.front() + std::string(index_suffix));
+void inspect_file(Invocation& invocation, const std::string& path) {
+  const auto data = std::make_shared<const os::File>(os::File::open(path));
+  const SpillRecord index = read_index(path + std::string(index_suffix));
   if (invocation.has("--partition")) {
-    print_partition(invocation, data, index);
+    apply_enclosing_description(path, invocation.settings);
+    return print_partition(invocation, data, index);
+  }
+  standard_output().write(print_format(invocation) == PrintFormat::json
+                              ? "{" + spread_json_fields(index, Offsets::shown) + "}\n"
+                              : spread_table(index, Offsets::shown));
+  check_layout(*data, index);
+}
+
+/// The one map output that `path` means: a file, or the folder that a file.out lies in.
+std::optional<std::string> single_output(const std::string& path) {
+  std::error_code missing;
+  if (std::filesystem::is_directory(path, missing) && !os::exists(path + "/file.out")) return std::nullopt;
+  const std::vector<std::string> paths = map_outputs_at(path);
+  return paths.size() == 1 ? std::optional(paths.front()) : std::nullopt;
+}
+
+int inspect(Invocation& invocation) {
+  if (print_format(invocation) == PrintFormat::hex && !invocation.has("--partition"))
+    throw os::BadSettings("--format hex prints records: pick them with --partition N");
+  const std::string path = invocation.value("PATH");
+  if (const auto file = single_output(path)) {
+    inspect_file(invocation, *file);
+  } else if (const ReplaySource source = open_replay_source(invocation, path);
+             invocation.has("--partition")) {
+    print_merged_partition(invocation, source);
   } else {
-    standard_output().write(format == PrintFormat::json ? index_json(index) : index_table(index));
-    check_layout(*data, index);
+    print_job_summary(invocation, source);
   }
   return 0;
 }
@@ -119,17 +79,23 @@ int inspect(Invocation& invocation) {
 }  // namespace
 
 Command inspect_command() {
-  return {.name = "inspect",
-          .summary = "Show a map output's partitions and their skew, or one partition's records.",
-          .details =
-              "A map output does not say how it was written. To print records, give the job's settings for "
-              "the key and value classes and the codec, with -D or with --conf job.xml.",
-          .parameters =
-              {{.name = "FILE", .help = "A file.out, with its file.out.index beside it.", .required = true},
-               {.name = "--partition", .value_name = "N", .help = "Prints the records of this partition."},
-               format_parameter(),
-               spill_key_parameter()},
-          .run = inspect};
+  return {
+      .name = "inspect",
+      .summary =
+          "Show the partitions and the skew of a map output or of a whole job, or one partition's records.",
+      .details =
+          "For a job's folder it also shows the heaviest keys of the largest partition. A recording says how "
+          "its records are read. For other map outputs, give the job's settings for the key and value "
+          "classes and the codec, with -D or with --conf job.xml.",
+      .parameters = {{.name = "PATH",
+                      .help = "A file.out with its file.out.index beside it, or a folder as for faro replay.",
+                      .required = true},
+                     {.name = "--partition",
+                      .value_name = "N",
+                      .help = "Prints the records of this partition."},
+                     format_parameter(),
+                     spill_key_parameter()},
+      .run = inspect};
 }
 
 }  // namespace faro::cli

@@ -2,34 +2,38 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 
 #include "cli/command.hpp"
 #include "cli/map_output_paths.hpp"
 #include "cli/record_printer.hpp"
+#include "cli/replay/replay_source.hpp"
+#include "cli/replay/replayed_job.hpp"
 #include "cli/spill_key.hpp"
 #include "conf/table/formats.hpp"
 #include "faro/detail/hadoop_types.hpp"
 #include "index_format/map_output.hpp"
 #include "index_format/options.hpp"
+#include "os/error.hpp"
 #include "record/options.hpp"
+#include "task_runner/recording/recording_options.hpp"
 
 namespace faro::cli {
 namespace {
 
 using namespace index_format;
 
-Expectation expectation_from(Invocation& invocation) {
-  const conf::Settings& settings = invocation.settings;
-  Expectation expected{.format = segment_format(settings, read_spill_key(invocation)),
-                       .knows_codec = settings.is_set(conf::formats.compress_map_output),
-                       .types = record::declared_map_output_types(settings)};
-  if (invocation.has("--order")) {
-    expected.knows_codec = true;
-    expected.types.key =
-        &record::type_from(settings, record::map_output_key_setting(settings), record::text_type);
-    expected.order = record::key_order_from(settings, conf::formats.sort_comparator, *expected.types.key);
-  }
-  return expected;
+Expectation expectation_from(const conf::Settings& settings, const std::string& spill_key) {
+  return {.format = segment_format(settings, spill_key),
+          .knows_codec = settings.is_set(conf::formats.compress_map_output),
+          .types = record::declared_map_output_types(settings)};
+}
+
+void expect_order(const conf::Settings& settings, Expectation& expected) {
+  expected.knows_codec = true;
+  expected.types.key =
+      &record::type_from(settings, record::map_output_key_setting(settings), record::text_type);
+  expected.order = record::key_order_from(settings, conf::formats.sort_comparator, *expected.types.key);
 }
 
 /// Prints each fault's first line at once, and prints each distinct piece of advice once, at the end.
@@ -50,6 +54,12 @@ class Tally {
     }
   }
 
+  /// For a fault of a recording as a whole.
+  void add_fault(const std::string& fault) {
+    fmt::print(stderr, "faro: {}\n", fault);
+    has_other_fault_ = true;
+  }
+
   /// Prints the summary, and returns the exit status.
   [[nodiscard]] int finish() const {
     if (damaged_ != 0) {
@@ -58,6 +68,7 @@ class Tally {
       fmt::print(stderr, "\n");
       return 1;
     }
+    if (has_other_fault_) return 1;
     standard_output().write(fmt::format("ok: {} map outputs, {} partitions, {} bytes{}\n", outputs_,
                                         partitions_, bytes_,
                                         undecoded_ == 0 ? fmt::format(", {} records", records_) : ""));
@@ -78,16 +89,70 @@ class Tally {
   std::uint64_t partitions_ = 0;
   std::uint64_t bytes_ = 0;
   std::uint64_t records_ = 0;
+  bool has_other_fault_ = false;
   std::vector<std::string> advice_;
 };
 
+/// Checks that every map has its output, and each of those as the description says that it was written.
+void verify_recording(Invocation invocation, const std::string& key, const std::string& description_path,
+                      Tally& tally) {
+  const std::string folder = std::filesystem::path(description_path).parent_path();
+  const JobOutputs outputs = recorded_outputs(description_path, find_map_files(folder));
+  const task_runner::RecordingDescription& description = outputs.description.value();
+  if (!outputs.missing.empty()) tally.add_fault(outputs.missing);
+  task_runner::apply_description(description, description_path, invocation.settings);
+  Expectation expected = expectation_from(invocation.settings, key);
+  if (invocation.has("--order")) {
+    const ReplaySource source{.outputs = outputs, .spill_key = key, .partitions = {}};
+    const task_runner::SortSpec spec = printing_spec(invocation, source, PrintFormat::hex);
+    expected.types = spec.types;
+    expected.order = spec.order;
+  }
+  for (const CountedOutput& output : outputs.maps) {
+    Verdict verdict = verify_map_output(output.data, expected);
+    if (verdict.faults.empty() && verdict.partitions != description.reduces) {
+      verdict.faults.push_back(fmt::format("{} has {} partitions, but the job has {} reduces",
+                                           os::printable(output.index), verdict.partitions,
+                                           description.reduces));
+    }
+    tally.add(verdict);
+  }
+}
+
+void verify_file(const Invocation& invocation, const std::string& key, const std::string& path,
+                 Tally& tally) {
+  conf::Settings settings = invocation.settings;
+  apply_enclosing_description(path, settings);
+  Expectation expected = expectation_from(settings, key);
+  if (invocation.has("--order")) expect_order(settings, expected);
+  tally.add(verify_map_output(path, expected));
+}
+
 int verify(Invocation& invocation) {
-  const Expectation expected = expectation_from(invocation);
-  std::vector<std::string> outputs;
-  for (const std::string& path : invocation.values("PATH"))
-    std::ranges::move(map_outputs_at(path), std::back_inserter(outputs));
+  std::vector<std::string> descriptions;
+  std::vector<std::string> files;
+  for (const std::string& path : invocation.values("PATH")) {
+    std::error_code missing;
+    const FoundFiles found =
+        std::filesystem::is_directory(path, missing) ? find_map_files(path) : FoundFiles{};
+    descriptions.insert(descriptions.end(), found.descriptions.begin(), found.descriptions.end());
+    if (found.descriptions.empty()) {
+      std::ranges::move(map_outputs_at(path), std::back_inserter(files));
+      continue;
+    }
+    for (const FoundOutput& output : found.outputs) {
+      const auto holds_output = [&](const std::string& description) {
+        return output.data.starts_with(description.substr(0, description.rfind('/') + 1));
+      };
+      if (!output.data.empty() && std::ranges::none_of(found.descriptions, holds_output))
+        files.push_back(output.data);
+    }
+  }
+  // The key's file may be a pipe, which can be read only once.
+  const std::string key = read_spill_key(invocation);
   Tally tally;
-  for (const std::string& output : outputs) tally.add(verify_map_output(output, expected));
+  for (const std::string& description : descriptions) verify_recording(invocation, key, description, tally);
+  for (const std::string& file : files) verify_file(invocation, key, file, tally);
   return tally.finish();
 }
 
@@ -99,7 +164,8 @@ Command verify_command() {
           .details =
               "Checks each index, each partition's checksum and lengths, and the framing of the records. "
               "Compressed outputs need the codec's settings for the last of these. Key and value classes "
-              "are checked if they are set. Exit status 1 names each damaged file and partition.",
+              "are checked if they are set. A recording gives these settings itself, and must have every "
+              "map. Exit status 1 names each damaged file and partition.",
           .parameters = {{.name = "PATH",
                           .help = "A file.out, or a folder to search for them.",
                           .required = true,

@@ -34,9 +34,19 @@ std::optional<MapOutput> take_output(Answers& answers) {
   return std::move(index->output);
 }
 
+MapOutput open_listed(Disk& disk, const OutputPaths& paths) {
+  MapOutput output;
+  output.index_file = std::make_unique<const OutputFile>(os::File::open(paths.index), disk);
+  output.data = std::make_shared<const OutputFile>(os::File::open(paths.data), disk);
+  return output;
+}
+
 /// Runs on a disk thread.
 MapOutput open_output(ServerState& server, Disk& disk, const std::string& folder, const std::string& owner) {
-  MapOutput output = MapOutput::open(disk, folder, owner);
+  const ListedOutputs& listed = server.options.listed_outputs;
+  const auto paths = listed.find(folder);
+  MapOutput output =
+      paths != listed.end() ? open_listed(disk, paths->second) : MapOutput::open(disk, folder, owner);
   if (!output.index_file) return output;
   output.index = server.cache.find_index(folder, *output.index_file);
   if (!output.index)

@@ -12,6 +12,7 @@
 #include "task_runner/local/job_scratch.hpp"
 #include "task_runner/local/local_options.hpp"
 #include "task_runner/local/supervisor.hpp"
+#include "task_runner/recording/local_recording.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -39,7 +40,8 @@ class LocalBackend final : public Backend {
   LocalBackend(const conf::Settings& settings, const OutputRequest& output)
       : settings_(without_cluster_settings(settings)),
         output_(storage::FileSystems(storage::storage_options(settings_)).disk_path(output.path)),
-        overwrites_(output.overwrites) {
+        overwrites_(output.overwrites),
+        recorder_(output_) {
     overwrites_ ? storage::require_replaceable(output_) : storage::require_absent(output_);
     for (const std::string& file : output.other_inputs) spare_inputs({storage::glob_for(file)}, settings_);
     workers_.emplace();
@@ -61,7 +63,8 @@ class LocalBackend final : public Backend {
   void run(const JobPlan& plan, Output output, JobObserver& observer, JobResult& result) override {
     LocalOptions options = local_options(plan);
     options.stage.overwrites = overwrites_;
-    // Nothing has been created before this point, so a signal's default action needs no clean-up.
+    const bool records = prepare_recording(plan, options, result);
+    // Nothing temporary has been created before this point, so a signal's default action needs no clean-up.
     if (!workspace_) workspace_.emplace(output_, options);
     const std::string folder = fmt::format("{}/result-{}", workspace_->stage.folder(), jobs_);
     result.outline.id = new_job_id(jobs_++);
@@ -69,14 +72,18 @@ class LocalBackend final : public Backend {
     observer.on_started(result.outline);
 
     os::make_folder(folder);
+    const std::string recording = records ? recorder_.begin(describe_job(plan, result.outline.id)) : "";
     try {
-      run_tasks(plan, options, output, folder, observer, result);
+      run_tasks(plan, options, {.output = output, .folder = folder, .recording = recording}, observer,
+                result);
     } catch (...) {
       shut_down(result);
+      recorder_.end(result, false);
       throw;
     }
     // After a sampling job, its workers are kept for the job itself.
     if (!plan.tasks.sample) shut_down(result);
+    recorder_.end(result, true);
     plan.input->check_unchanged();
     workspace_->interrupts.check();
     if (output == Output::final) workspace_->stage.publish(folder);
@@ -93,13 +100,32 @@ class LocalBackend final : public Backend {
   }
 
  private:
+  /// Where one job's files go.
+  struct Destination {
+    Output output;
+    std::string folder;
+    /// Empty if the job is not recorded.
+    std::string recording;
+  };
+
+  /// Returns whether the job is recorded. A sampling job is not, but it finds a wrong folder sooner.
+  bool prepare_recording(const JobPlan& plan, const LocalOptions& options, JobResult& result) {
+    std::optional<RecordingOptions> recording = recording_options(plan, result);
+    if (!recording) return false;
+    const storage::FileSystems file_systems(storage::storage_options(plan.tasks.settings));
+    recording->folder = file_systems.disk_path(recording->folder);
+    if (!recording->key_file.empty()) recording->key_file = file_systems.disk_path(recording->key_file);
+    recorder_.prepare(*recording, options.spill_key_size);
+    return !plan.tasks.sample;
+  }
+
   void spare_inputs(const std::vector<std::string>& globs, const conf::Settings& settings) const {
     if (!overwrites_) return;
     storage::require_no_input_in(output_, globs, storage::FileSystems(storage::storage_options(settings)),
                                  storage::listing_options(settings));
   }
 
-  void run_tasks(const JobPlan& plan, const LocalOptions& options, Output output, const std::string& folder,
+  void run_tasks(const JobPlan& plan, const LocalOptions& options, const Destination& to,
                  JobObserver& observer, JobResult& result) {
     constexpr std::size_t secret_size = 32;
     constexpr std::size_t slots_per_server_thread = 2;
@@ -107,12 +133,14 @@ class LocalBackend final : public Backend {
     tasks.shared_folder = folders().scratch.front();
     tasks.picks.reads_map_files = options.reads_map_files;
     result.settings = visible_settings(tasks);
-    const JobSetup setup{.plan = encode_plan(tasks),
-                         .shuffle_secret = os::random_bytes(secret_size),
-                         .spill_key = os::random_bytes(options.spill_key_size),
-                         .memory = plan.resources.memory,
-                         .folders = folders(),
-                         .is_temporary = output == Output::temporary};
+    const JobSetup setup{
+        .plan = encode_plan(tasks),
+        .shuffle_secret = os::random_bytes(secret_size),
+        .spill_key = to.recording.empty() ? os::random_bytes(options.spill_key_size) : recorder_.key(),
+        .memory = plan.resources.memory,
+        .folders = folders(),
+        .is_temporary = to.output == Output::temporary,
+        .recording = to.recording};
     if (!workers_) workers_.emplace();
     workers_->set_up(setup);
     std::optional<shuffle_handler::EmbeddedServer> server;
@@ -128,7 +156,7 @@ class LocalBackend final : public Backend {
     Supervisor({.plan = plan,
                 .scheduling = options.scheduling,
                 .folders = setup.folders,
-                .output = folder,
+                .output = to.folder,
                 .server = server ? fmt::format("127.0.0.1:{}", server->port()) : "",
                 .workers = *workers_,
                 .interrupts = workspace_->interrupts,
@@ -158,6 +186,7 @@ class LocalBackend final : public Backend {
   conf::Settings settings_;
   std::string output_;
   bool overwrites_;
+  LocalRecorder recorder_;
   std::optional<Workspace> workspace_;
   /// The first worker is started early, so that it loads while the job is planned.
   std::optional<WorkerPool> workers_;

@@ -25,6 +25,8 @@ struct JobSetup {
   JobFolders folders;
   /// Only a later job reads the output, and a crash discards it anyway, so it is not synced.
   bool is_temporary = false;
+  /// The job's folder in its recording, or empty.
+  std::string recording = {};
 };
 
 /// To an idle worker.

@@ -13,6 +13,7 @@
 #include "task_runner/formats/format_options.hpp"
 #include "task_runner/formats/job_input.hpp"
 #include "task_runner/local/driver_link.hpp"
+#include "task_runner/recording/local_recording.hpp"
 #include "task_runner/task/disk_limits.hpp"
 #include "task_runner/task/full_disk.hpp"
 #include "task_runner/task/helper_processes.hpp"
@@ -104,6 +105,8 @@ class Worker {
     copy_linked_scratch(output.folder(), setup_.folders.scratch);
     for (const std::string& folder : scratch.folders()) os::remove_tree(folder);
     output.finish();
+    if (id.type == shuffle_protocol::TaskType::map && !setup_.recording.empty())
+      record_map_output(setup_.recording, id, setup_.folders.map_output_of(id), status);
     return end;
   }
 

@@ -18,6 +18,7 @@
 #include "task_runner/plan/serialization.hpp"
 #include "task_runner/shipping/named_files.hpp"
 #include "yarn/job/client_folders.hpp"
+#include "yarn/job/cluster_recorder.hpp"
 #include "yarn/job/hadoop_client.hpp"
 #include "yarn/job/job_watch.hpp"
 #include "yarn/job/relayed_files.hpp"
@@ -87,7 +88,9 @@ class ClusterBackend final : public task_runner::Backend {
         plan.tasks.job.is_streaming
             ? task_runner::shipping_options(plan.tasks.settings, plan.tasks.job.named_files)
             : task_runner::ShippingOptions{};
+    recorder_.prepare(client_.host(), plan, output_, result);
     result.outline.id = submit(plan, result.outline.output);
+    recorder_.begin(client_.host(), plan, result.outline.id);
     result.start = task_runner::Clock::now();
     observer.on_started(result.outline);
     try {
@@ -99,6 +102,7 @@ class ClusterBackend final : public task_runner::Backend {
         result.warnings.push_back(fmt::format("cannot get the job's counters: {}", error.what()));
       }
     }
+    recorder_.end(client_.host(), result);
     if (replaces) return finish_replacing(result);
     // Hadoop leaves the folder of a failed job, empty, and would refuse to run the job again.
     if (result.outcome != JobResult::Outcome::succeeded) remove(result.outline.output, is_temporary, result);
@@ -183,6 +187,7 @@ class ClusterBackend final : public task_runner::Backend {
   std::string output_;
   /// Whether `output_` holds an earlier output, which --overwrite replaces.
   bool replaces_ = false;
+  ClusterRecorder recorder_;
   std::string tag_ = os::to_hex(os::random_bytes(4));
   std::size_t temporary_outputs_ = 0;
 };

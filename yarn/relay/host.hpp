@@ -18,6 +18,7 @@ namespace faro::yarn {
 ///     InputCalls     size, read
 ///     Worker         folders, create, write, close, done, fail; and split, in WorkerMap
 ///     Client         site, begin, configure, list, locate, delete, submit, poll, kill, counters, tasks
+///     RecordingCalls record-check, record-describe
 class Host {
  public:
   virtual ~Host() = default;

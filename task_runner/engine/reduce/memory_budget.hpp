@@ -50,6 +50,8 @@ struct MemorySegment {
   std::string_view raw;
   std::string name;
   bool is_merged = false;
+  /// The number of the map that it came from.
+  std::uint32_t map = 0;
 };
 
 /// Decides where each map output goes and when memory is merged, and holds the outputs meanwhile. It never

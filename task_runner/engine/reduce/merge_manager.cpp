@@ -76,6 +76,9 @@ bool MergeManager::merge_if_due() {
 std::unique_ptr<MergedRecords> MergeManager::final_merge() {
   final_memory_ = budget_.take_all();
   shed_memory();
+  // The order of equal keys follows the order of the inputs. With this, it does not depend on which map
+  // finished first, so a replay of a shuffle that fits in memory feeds the reducer as the job did.
+  std::ranges::stable_sort(final_memory_, {}, &MemorySegment::map);
   if (parts_.plan.returns_pages) {
     for (const std::span<char> block : budget_.free_blocks()) os::return_pages(block);
   }

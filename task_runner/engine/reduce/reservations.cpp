@@ -27,7 +27,8 @@ class InMemory final : public fetcher::Reservation {
   void commit() override {
     if (!lease_) return;
     const std::string_view raw(lease_.bytes().data(), lease_.bytes().size());
-    budget_.commit({.lease = std::move(lease_), .raw = raw, .name = std::move(output_.name)});
+    budget_.commit(
+        {.lease = std::move(lease_), .raw = raw, .name = std::move(output_.name), .map = output_.map.task});
   }
 
  private:

@@ -1,4 +1,4 @@
-"""The record-and-replay recipe of docs/debugging.md runs as it is written."""
+"""The commands of docs/debugging.md run as they are written."""
 
 import os
 import re
@@ -6,29 +6,33 @@ import shlex
 import shutil
 import subprocess
 
-from support.hadoop import EXAMPLES, jars, java_command
-from support.program import FARO, ROOT
+from support.cluster_site import JAR, require_yarn_build
+from support.hadoop import EXAMPLES, java_command, local_runner
+from support.program import FARO, ROOT, parts
 from support.recordings import Recording
 
-# The jars come without Hadoop's shell scripts.
-SETUP = """
-hadoop() {{
-  if [ "$1" = classpath ]; then echo {jars}; return; fi
-  {hadoop} "$3" -Dhadoop.tmp.dir="$PWD/tmp" -Dmapreduce.jobtracker.staging.root.dir="$PWD/staging" "${{@:4}}"
-}}
-trap 'kill $(jobs -p) 2>/dev/null || true' EXIT
-"""
 
-
-def test_a_job_of_hadoops_is_recorded_and_replayed(tmp_path):
+def test_jobs_of_faros_and_of_hadoops_are_recorded_and_replayed(tmp_path):
+    require_yarn_build()
     shutil.copytree(Recording("wordcount").folder / "input", tmp_path / "input")
     recipe = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/debugging.md").read_text(), re.DOTALL))
-    hadoop = shlex.join(java_command(EXAMPLES, class_path=["."]))
-    setup = SETUP.format(hadoop=hadoop, jars=shlex.quote(f"{jars()}/*"))
+    # The jars come without Hadoop's shell scripts.
+    java = shlex.join(java_command(EXAMPLES, class_path=[JAR]))
+    setup = f'hadoop() {{ {java} "$3" {shlex.join(local_runner(tmp_path / "hadoop"))} "${{@:4}}"; }}\n'
     env = {**os.environ, "PATH": f"{FARO.parent}:{os.environ['PATH']}"}
-    subprocess.run(["bash", "-e", "-c", setup + recipe], cwd=tmp_path, env=env, check=True, timeout=300)
+    command = ["bash", "-e", "-c", setup + recipe]
+    said = subprocess.run(
+        command, cwd=tmp_path, env=env, check=True, timeout=300, stdout=subprocess.PIPE
+    ).stdout
+    assert b"the job failed" in said and b"The heaviest keys" in said
 
-    counts = dict(line.split(b"\t") for line in (tmp_path / "output/part-r-00001").read_bytes().splitlines())
-    fed = [line.split(b"\t") for line in (tmp_path / "fed.txt").read_bytes().splitlines()]
-    assert len(fed) > len(counts) > 0
-    assert sum(int(count) for _, count in fed) == sum(map(int, counts.values()))
+    def counts(lines):
+        totals = {}
+        for word, count in (line.split(b"\t") for line in lines.splitlines()):
+            totals[word] = totals.get(word, 0) + int(count)
+        return totals
+
+    hadoops = counts((tmp_path / "java-counts/part-r-00001").read_bytes())
+    assert counts(parts(tmp_path / "counts")["part-00001"]) == hadoops != {}
+    assert counts((tmp_path / "fed.txt").read_bytes()) == hadoops
+    assert counts((tmp_path / "fed-bare.txt").read_bytes()) == hadoops

@@ -160,7 +160,7 @@ def test_the_order_is_checked_on_request(tmp_path):
 def test_wrong_usage_is_status_2(tmp_path):
     assert "holds no map output" in faro("verify", tmp_path, status=2).stderr
     assert "absent" in faro("inspect", tmp_path / "absent", status=2).stderr
-    assert "name one" in faro("inspect", Recording("text-plain").local_dir, status=2).stderr
+    assert "holds no map output" in faro("inspect", tmp_path, status=2).stderr
     path = write_map_output(tmp_path / "file.out", [ONE])
     assert "--partition" in faro("inspect", path, "--partition", 1, status=2).stderr
     assert "--partition" in faro("inspect", path, "--format", "hex", status=2).stderr

@@ -5,7 +5,7 @@ import re
 import pytest
 from support.program import ROOT
 
-TASK_RUNNER = "engine api formats shipping plan task streaming chain jobs report local"
+TASK_RUNNER = "engine api formats shipping plan task streaming chain recording jobs report local"
 # Each may include only itself and those before it.
 LAYERS = [
     *("include", "os", "conf", "codec", "record", "index_format"),

@@ -63,6 +63,7 @@ public final class Client {
   private void begin(Message call, Message answer) {
     plan = new JobPlan();
     new InputCalls(plan.job, host);
+    new RecordingCalls(plan.job, host);
   }
 
   private void locate(Message call, Message answer) throws IOException {

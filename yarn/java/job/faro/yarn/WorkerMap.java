@@ -37,12 +37,14 @@ public final class WorkerMap implements MapRunnable<NullWritable, NullWritable, 
             taskReporter().setProgress(phase.equals("sort") ? 1 : fraction);
           }
         };
+    MapRecorder recorder = Recording.isAsked(job) ? new MapRecorder(job) : null;
     WorkerSplit split = (WorkerSplit) reporter.getInputSplit();
     calls.host.on("split", (call, answer) -> answer.add((Object) split.description()));
     try (Worker worker = new Worker(calls)) {
       while (worker.serve()) continue;
     }
     if (job.getNumReduceTasks() > 0) calls.shareOutput();
+    if (recorder != null) recorder.record(names, reporter);
   }
 
   /** Keeps Hadoop from making a sort buffer, and from writing an empty output over the worker's. */

@@ -13,6 +13,7 @@
 #include "conf/table/reduce.hpp"
 #include "conf/table/shuffle_security.hpp"
 #include "conf/table/shuffle_server.hpp"
+#include "conf/table/skipping.hpp"
 #include "conf/table/storage.hpp"
 #include "conf/table/streaming.hpp"
 #include "conf/table/task.hpp"
@@ -39,9 +40,9 @@ std::span<const Section> table() {
       section<built_in_jobs>(),    section<fetch>(),          section<formats>(),
       section<input_output>(),     section<jobs>(),           section<map_side>(),
       section<recording>(),        section<reduce>(),         section<hidden_keys>(),
-      section<shuffle_security>(), section<shuffle_server>(), section<storage>(),
-      section<streaming>(),        section<task>(),           section<task_processes>(),
-      section<text_input>(),       section<yarn>(),
+      section<shuffle_security>(), section<shuffle_server>(), section<skipping>(),
+      section<storage>(),          section<streaming>(),      section<task>(),
+      section<task_processes>(),   section<text_input>(),     section<yarn>(),
   };
   return sections;
 }

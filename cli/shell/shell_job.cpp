@@ -4,6 +4,7 @@
 #include "cli/shell/piped_inputs.hpp"
 #include "conf/table/input_output.hpp"
 #include "conf/table/jobs.hpp"
+#include "conf/table/skipping.hpp"
 #include "conf/table/storage.hpp"
 #include "conf/table/text_input.hpp"
 #include "storage/glob.hpp"
@@ -62,6 +63,8 @@ std::vector<JobResult> ShellJob::run(JobObserver& observer) {
   if (printed_ || !pipes.empty()) interrupts_.emplace();
 
   OutputRequest output{.path = request_.paths.output};
+  // Skipped records would be saved in the private folder, and removed with it.
+  if (printed_) request_.settings.pick(conf::skipping.folder, "none", std::string(stdout_source));
   if (printed_ && is_on_yarn_) {
     output.path.clear();
   } else if (printed_) {

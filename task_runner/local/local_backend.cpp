@@ -11,6 +11,7 @@
 #include "task_runner/formats/format_options.hpp"
 #include "task_runner/local/job_scratch.hpp"
 #include "task_runner/local/local_options.hpp"
+#include "task_runner/local/local_output_files.hpp"
 #include "task_runner/local/supervisor.hpp"
 #include "task_runner/recording/local_recording.hpp"
 
@@ -63,6 +64,8 @@ class LocalBackend final : public Backend {
   void run(const JobPlan& plan, Output output, JobObserver& observer, JobResult& result) override {
     LocalOptions options = local_options(plan);
     options.stage.overwrites = overwrites_;
+    LocalOutputFiles files(storage::storage_options(plan.tasks.settings));
+    SkippedRecords::check_folder(plan, files);
     const bool records = prepare_recording(plan, options, result);
     // Nothing temporary has been created before this point, so a signal's default action needs no clean-up.
     if (!workspace_) workspace_.emplace(output_, options);
@@ -86,6 +89,7 @@ class LocalBackend final : public Backend {
     recorder_.end(result, true);
     plan.input->check_unchanged();
     workspace_->interrupts.check();
+    skipped_.gather(plan, {folder, output == Output::final ? output_ : ""}, files, result);
     if (output == Output::final) workspace_->stage.publish(folder);
   }
 
@@ -187,6 +191,7 @@ class LocalBackend final : public Backend {
   std::string output_;
   bool overwrites_;
   LocalRecorder recorder_;
+  SkippedRecords skipped_;
   std::optional<Workspace> workspace_;
   /// The first worker is started early, so that it loads while the job is planned.
   std::optional<WorkerPool> workers_;

@@ -18,6 +18,7 @@
 #include "task_runner/plan/serialization.hpp"
 #include "task_runner/shipping/named_files.hpp"
 #include "yarn/job/client_folders.hpp"
+#include "yarn/job/cluster_output_files.hpp"
 #include "yarn/job/cluster_recorder.hpp"
 #include "yarn/job/hadoop_client.hpp"
 #include "yarn/job/job_watch.hpp"
@@ -84,6 +85,8 @@ class ClusterBackend final : public task_runner::Backend {
     const bool replaces = replaces_ && !is_temporary;
     if (replaces) result.outline.output = storage::hidden_sibling(output_, "faro-new-" + tag_);
     if (replaces_) spare_inputs(plan);
+    ClusterOutputFiles files(client_.host());
+    task_runner::SkippedRecords::check_folder(plan, files);
     const task_runner::ShippingOptions shipping =
         plan.tasks.job.is_streaming
             ? task_runner::shipping_options(plan.tasks.settings, plan.tasks.job.named_files)
@@ -103,6 +106,7 @@ class ClusterBackend final : public task_runner::Backend {
       }
     }
     recorder_.end(client_.host(), result);
+    if (result.outcome == JobResult::Outcome::succeeded) gather_skipped(plan, is_temporary, files, result);
     if (replaces) return finish_replacing(result);
     // Hadoop leaves the folder of a failed job, empty, and would refuse to run the job again.
     if (result.outcome != JobResult::Outcome::succeeded) remove(result.outline.output, is_temporary, result);
@@ -121,6 +125,17 @@ class ClusterBackend final : public task_runner::Backend {
       return;  // Planning has succeeded without a listing, so the job's input format reads no files.
     }
     require_no_input_in(client_.host(), output_, files);
+  }
+
+  /// Hadoop has committed the output by now, so a job that has skipped too much must have it removed.
+  void gather_skipped(const JobPlan& plan, bool is_temporary, ClusterOutputFiles& files, JobResult& result) {
+    try {
+      skipped_.gather(plan, {result.outline.output, is_temporary ? "" : output_}, files, result);
+    } catch (const os::Error& error) {
+      result.outcome = JobResult::Outcome::failed;
+      task_runner::record_failure(error, result);
+      remove(result.outline.output, result);
+    }
   }
 
   /// Puts the new output in the place of the old one if the job has succeeded, and otherwise removes it.
@@ -188,6 +203,7 @@ class ClusterBackend final : public task_runner::Backend {
   /// Whether `output_` holds an earlier output, which --overwrite replaces.
   bool replaces_ = false;
   ClusterRecorder recorder_;
+  task_runner::SkippedRecords skipped_;
   std::string tag_ = os::to_hex(os::random_bytes(4));
   std::size_t temporary_outputs_ = 0;
 };

@@ -8,6 +8,8 @@
 #include "cli/job_command.hpp"
 #include "conf/secrets.hpp"
 #include "os/error.hpp"
+#include "os/machine.hpp"
+#include "task_runner/chain/idle_cores.hpp"
 #include "task_runner/chain/job_warnings.hpp"
 #include "task_runner/report/counter_text.hpp"
 #include "task_runner/report/quantity_text.hpp"
@@ -74,6 +76,8 @@ class ConsoleObserver final : public JobObserver {
     if (succeeded) {
       line(fmt::format("Done in {}: {}", duration_text(result.end - result.start),
                        os::printable(conf::without_secrets(result.outline.output))));
+      if (const auto advice = idle_cores_advice(result, os::this_machine().cores); !advice.empty())
+        line(advice);
     } else {
       line("faro: " + conf::without_secrets(result.error));
     }

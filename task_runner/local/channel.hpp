@@ -25,6 +25,8 @@ class Channel {
 
   /// The pollfd to wait on before calling exchange().
   [[nodiscard]] pollfd interest() const;
+  /// Whether the queue holds bytes that the socket has not taken yet.
+  [[nodiscard]] bool is_sending() const { return !outbox_.empty(); }
   /// Whether the other end has gone, or the socket has failed.
   [[nodiscard]] bool closed() const { return closed_; }
 

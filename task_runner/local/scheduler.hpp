@@ -67,6 +67,8 @@ class Scheduler {
   [[nodiscard]] const AttemptRecord* running_in(std::size_t slot) const;
   [[nodiscard]] const std::deque<AttemptRecord>& attempts() const { return attempts_; }
   [[nodiscard]] JobProgress progress() const;
+  /// Hands over the attempts of a job that has ended.
+  std::deque<AttemptRecord> take_attempts() && { return std::move(attempts_); }
 
  private:
   struct Task {

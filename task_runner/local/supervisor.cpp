@@ -69,13 +69,18 @@ void Supervisor::run_to_end() {
 
 void Supervisor::shut_down() {
   scheduler_.stop(Clock::now());
-  parts_.result.attempts.assign(scheduler_.attempts().begin(), scheduler_.attempts().end());
-  parts_.result.counters = total_counters(parts_.result.attempts);
+  JobResult& result = parts_.result;
+  std::deque<AttemptRecord> attempts = std::move(scheduler_).take_attempts();
+  result.attempts.assign(std::move_iterator(attempts.begin()), std::move_iterator(attempts.end()));
+  result.counters = total_counters(result.attempts);
+  for (const AttemptRecord& attempt : result.attempts)
+    if (attempt.state == AttemptRecord::State::succeeded) counters_.add_to(result.counters, attempt.id);
 }
 
 void Supervisor::handle_message(std::size_t slot, Message message) {
   if (scheduler_.running_in(slot) == nullptr) return;
   if (auto* const heartbeat = std::get_if<Heartbeat>(&message)) {
+    heartbeat->status.counters.clear();
     scheduler_.on_status(slot, std::move(heartbeat->status), Clock::now());
   } else if (const auto* const failure = std::get_if<FetchFailure>(&message)) {
     scheduler_.on_output_lost(failure->map, failure->cause, Clock::now());
@@ -87,7 +92,8 @@ void Supervisor::handle_message(std::size_t slot, Message message) {
 void Supervisor::handle_attempt_end(std::size_t slot, AttemptEnd end) {
   const shuffle_protocol::TaskAttemptId id = scheduler_.running_in(slot)->id;
   const Clock::time_point now = Clock::now();
-  if (!end.status.counters.empty()) scheduler_.on_status(slot, std::move(end.status), now);
+  const Counters counters = std::exchange(end.status.counters, {});
+  if (!counters.empty()) scheduler_.on_status(slot, std::move(end.status), now);
   if (end.outcome != AttemptEnd::Outcome::succeeded) {
     scheduler_.on_failed(slot, end.error, now);
     if (end.outcome == AttemptEnd::Outcome::refused) throw os::BadSettings(end.error);
@@ -100,6 +106,7 @@ void Supervisor::handle_attempt_end(std::size_t slot, AttemptEnd end) {
       scheduler_.add_input(TaskType::reduce, partition, end.partition_bytes[partition]);
     }
   }
+  counters_.set(id, counters);
   scheduler_.on_succeeded(slot, now);
 }
 
@@ -144,21 +151,30 @@ void Supervisor::commit(const AttemptRecord& attempt) {
 }
 
 void Supervisor::announce(const AttemptRecord& attempt, Status status) {
-  events_.push_back(
-      {.attempt = attempt.id,
-       .status = status,
-       .server = parts_.server.empty() ? "this machine" : parts_.server,
-       .folder = parts_.server.empty() ? parts_.folders.map_output_of(attempt.id) : "",
-       .run_time = std::chrono::duration_cast<std::chrono::milliseconds>(attempt.end - attempt.start)});
+  events_.push_back({&attempt, status});
+}
+
+fetcher::MapEvent Supervisor::in_full(const Event& event) const {
+  const AttemptRecord& attempt = *event.attempt;
+  return {.attempt = attempt.id,
+          .status = event.status,
+          .server = parts_.server.empty() ? "this machine" : parts_.server,
+          .folder = parts_.server.empty() ? parts_.folders.map_output_of(attempt.id) : "",
+          .run_time = std::chrono::duration_cast<std::chrono::milliseconds>(attempt.end - attempt.start)};
 }
 
 void Supervisor::send_map_events() {
   for (std::size_t slot = 0; slot < events_sent_.size(); ++slot) {
     const AttemptRecord* const attempt = scheduler_.running_in(slot);
     if (attempt == nullptr || attempt->id.type != TaskType::reduce) continue;
-    const auto sent = static_cast<std::ptrdiff_t>(std::exchange(events_sent_[slot], events_.size()));
-    if (events_.begin() + sent != events_.end())
-      parts_.workers.send(slot, MapEventBatch{{events_.begin() + sent, events_.end()}});
+    // A batch at a time, as the worker takes them, so that no slot queues a copy of all the events.
+    constexpr std::size_t batch_size = 256;
+    for (std::size_t& sent = events_sent_[slot]; sent < events_.size() && !parts_.workers.is_sending(slot);) {
+      MapEventBatch batch;
+      while (sent < events_.size() && batch.events.size() < batch_size)
+        batch.events.push_back(in_full(events_[sent++]));
+      parts_.workers.send(slot, std::move(batch));
+    }
   }
 }
 

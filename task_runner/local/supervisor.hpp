@@ -6,6 +6,7 @@
 
 #include "os/process/signals.hpp"
 #include "task_runner/local/scheduler.hpp"
+#include "task_runner/local/task_counters.hpp"
 #include "task_runner/local/worker_pool.hpp"
 #include "task_runner/plan/job_plan.hpp"
 
@@ -37,6 +38,12 @@ class Supervisor {
   void run();
 
  private:
+  /// A map event, without the text that can be worked out when it is sent.
+  struct Event {
+    const AttemptRecord* attempt;
+    fetcher::MapEvent::Status status;
+  };
+
   void run_to_end();
   void shut_down();
   void handle_message(std::size_t slot, Message message);
@@ -44,6 +51,7 @@ class Supervisor {
   void carry_out(const Scheduler::Order& order);
   void commit(const AttemptRecord& attempt);
   void announce(const AttemptRecord& attempt, fetcher::MapEvent::Status status);
+  [[nodiscard]] fetcher::MapEvent in_full(const Event& event) const;
   void send_map_events();
   void show_progress();
   /// Says which task has failed permanently, on what input, and why.
@@ -51,7 +59,10 @@ class Supervisor {
 
   Parts parts_;
   Scheduler scheduler_;
-  std::vector<fetcher::MapEvent> events_;
+  /// The attempts in `scheduler_` keep no counters.
+  TaskCounters counters_;
+  /// They point into `scheduler_`, whose attempts never move.
+  std::vector<Event> events_;
   /// For each slot, how many of `events_` its reduce has been sent.
   std::vector<std::size_t> events_sent_;
   /// For each map, whether its partition sizes have been added up.

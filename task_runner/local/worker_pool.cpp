@@ -50,6 +50,11 @@ void WorkerPool::send(std::size_t slot, const Message& message) {
   worker.channel.send(message);
 }
 
+bool WorkerPool::is_sending(std::size_t slot) const {
+  const auto worker = workers_.find(slot);
+  return worker != workers_.end() && worker->second.channel.is_sending();
+}
+
 std::vector<WorkerPool::Report> WorkerPool::listen(int also, std::chrono::milliseconds limit) {
   std::vector<pollfd> interests;
   std::vector<std::size_t> slots;

@@ -28,6 +28,8 @@ class WorkerPool {
   /// are idle.
   void set_up(JobSetup setup);
   void send(std::size_t slot, const Message& message);
+  /// Whether earlier messages to the slot's worker are still queued. listen() returns when more can be sent.
+  [[nodiscard]] bool is_sending(std::size_t slot) const;
   /// Waits until a worker sends a message, the descriptor `also` is readable, or `limit` has passed. A
   /// worker's death is reported as a failed attempt with no status.
   std::vector<Report> listen(int also, std::chrono::milliseconds limit);

@@ -138,6 +138,21 @@ std::size_t size_for_machine(JobPlan& plan, InputFormat& format, const std::vect
   return pick_reduces(work, resources.slots, shuffle_buffer);
 }
 
+/// Takes the driver's records of a job with very many tasks or files out of the workers' part of faro.memory.
+void leave_room_for_records(JobPlan& plan, std::size_t splits) {
+  constexpr std::uint64_t bytes_per_record = 1024;
+  // pick_resources() has left the driver this much for them.
+  constexpr std::uint64_t allowed_for = 8 * mib;
+  constexpr std::uint64_t smallest_buffer = 4 * mib;
+  Resources& resources = plan.resources;
+  const std::uint64_t needed = (std::max(splits, plan.tasks.maps) + plan.tasks.reduces) * bytes_per_record;
+  if (needed <= allowed_for || resources.memory <= smallest_buffer) return;
+  const std::uint64_t cut =
+      std::min((needed - allowed_for) / resources.slots, resources.memory - smallest_buffer);
+  resources.memory = (resources.memory - cut) / mib * mib;
+  plan.tasks.picks.sort_buffer_mib = pick_sort_buffer_mib(resources.memory);
+}
+
 /// One map for each of Hadoop's splits. Returns one reduce for each GiB of input.
 std::size_t size_for_cluster(JobPlan& plan, const std::vector<FileSplit>& splits) {
   constexpr std::uint64_t most_reduces = 1000;
@@ -162,6 +177,7 @@ std::vector<FileSplit> size_tasks(JobPlan& plan, const std::optional<os::Machine
   }
   plan.tasks.maps = plan.maps.size();
   plan.tasks.reduces = given_sizes(settings).reduces.value_or(reduces);
+  if (machine && resource_limits(settings).memory) leave_room_for_records(plan, splits.size());
   return splits;
 }
 

@@ -1,9 +1,11 @@
 #include "task_runner/task/key_sample.hpp"
 
+#include "codec/codec.hpp"
 #include "os/error.hpp"
 #include "task_runner/plan/key_ranges.hpp"
 #include "task_runner/plan/serialization.hpp"
 #include "task_runner/task/attempt.hpp"
+#include "task_runner/task/spread_sample.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -25,10 +27,33 @@ Allowance allowance_for(const FileSplit& split, const SampleRules& rules) {
           .bytes = static_cast<std::size_t>(places * static_cast<double>(rules.bytes_per_place))};
 }
 
-/// Gives a mapper the first records of a split, and keeps the keys that it emits.
+/// The first records of a piece stand for it only if the piece was cut to start at a sampling place. A file
+/// that cannot be cut, or is too small for that, may be in order, so its sample must come from all of it.
+bool is_sampled_throughout(const FileSplit& split, const SampleRules& rules) {
+  constexpr std::uint64_t small_split = 16 << 10;
+  const auto codec = codec::codec_for_path(split.path, {});
+  return split.length <= small_split || (codec && codec->suffix() != ".bz2") ||
+         static_cast<double>(split.length) * rules.places_per_byte >= 2;
+}
+
+/// The density is that of the stored bytes, applied to the decompressed ones. So a compressed file has its
+/// true weight beside other files.
+SpreadSample sample_throughout(RecordReader& reader, const FileSplit& split, Allowance allowance,
+                               const TaskEnvironment& environment) {
+  SpreadSample sample({.records_per_byte = static_cast<double>(allowance.records) /
+                                           static_cast<double>(std::max<std::uint64_t>(split.length, 1)),
+                       .memory = std::min(4 * allowance.bytes, environment.memory.size() / 2)});
+  for (auto records = reader.next(); !records.empty(); records = reader.next()) {
+    environment.status.keep_alive();
+    sample.offer(records);
+  }
+  return sample;
+}
+
+/// Gives a mapper the first records of a source, and keeps the keys that it emits.
 class SplitSampler final : public RecordSource, public RecordSink {
  public:
-  SplitSampler(RecordReader& reader, Allowance allowance, bool cuts_text, TaskStatus& status,
+  SplitSampler(RecordSource& reader, Allowance allowance, bool cuts_text, TaskStatus& status,
                std::vector<std::string>& keys)
       : reader_(reader), left_(allowance), cuts_text_(cuts_text), status_(status), keys_(keys) {}
 
@@ -60,7 +85,7 @@ class SplitSampler final : public RecordSource, public RecordSink {
   }
 
  private:
-  RecordReader& reader_;
+  RecordSource& reader_;
   Allowance left_;
   bool cuts_text_;
   TaskStatus& status_;
@@ -77,7 +102,14 @@ void sample_keys(const JobRecipe& recipe, const TaskEnvironment& environment, co
   for (const FileSplit& split : input) {
     try {
       const auto reader = format->open(split, environment.input);
-      SplitSampler sampler(*reader, allowance_for(split, rules), cuts_text, environment.status, keys);
+      Allowance allowance = allowance_for(split, rules);
+      std::optional<SpreadSample> spread;
+      if (is_sampled_throughout(split, rules)) {
+        spread = sample_throughout(*reader, split, allowance, environment);
+        allowance.records = SIZE_MAX;
+      }
+      SplitSampler sampler(spread ? static_cast<RecordSource&>(*spread) : *reader, allowance, cuts_text,
+                           environment.status, keys);
       run_mapper(recipe, environment, split, reader->types(), sampler, sampler);
     } catch (const os::BadSettings&) {
       throw;

@@ -9,6 +9,7 @@
 #include "os/file.hpp"
 #include "os/hex.hpp"
 #include "os/raw_buffer.hpp"
+#include "os/releasing_copy.hpp"
 
 namespace faro::index_format {
 namespace {
@@ -65,12 +66,14 @@ class StoredSegment {
     // its size has really been read.
     if (needed > std::max({trusted_size, buffer_.size(), 8 * kept.size()}))
       kept = read_on(kept, needed / 8 + 1);
-    // Room for the next lengths as well lets a run of large records keep one large buffer.
-    const std::size_t size =
-        std::min<std::uint64_t>(std::max(usual_size_, needed + max_lengths_size), kept.size() + unread_);
+    // Room for the next lengths as well lets a run of large records keep one large buffer. A very large
+    // record gets none, so that its buffer is freed as soon as the reader moves on.
+    const std::size_t wanted = needed > trusted_size ? needed : needed + max_lengths_size;
+    const std::size_t size = std::min<std::uint64_t>(std::max(usual_size_, wanted), kept.size() + unread_);
     if (size > buffer_.size() || (buffer_.size() > usual_size_ && size <= buffer_.size() / 2)) {
+      if (kept.empty()) buffer_ = {};
       os::RawBuffer other(size);
-      kept.copy(other.data(), kept.size());
+      os::releasing_copy(other.data(), kept);
       buffer_ = std::move(other);
     } else if (!kept.empty()) {
       std::memmove(buffer_.data(), kept.data(), kept.size());

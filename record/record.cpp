@@ -18,7 +18,10 @@ void RecordBatch::grow(std::size_t key_size, std::size_t value_size) {
   }
   if (key_size + value_size <= capacity_) return;
   bytes_.reset();
-  allocate(key_size + value_size);
+  // Not zeroed, so that its pages take memory only as the record is written.
+  // NOLINTNEXTLINE(modernize-avoid-c-arrays)
+  bytes_ = std::make_unique_for_overwrite<char[]>(key_size + value_size + padding);
+  capacity_ = key_size + value_size;
 }
 
 void RecordSink::write_views(std::span<const Record> records) {

@@ -34,6 +34,12 @@ class BatchWriter {
     batch_.clear();
   }
 
+  /// Also frees the memory that a large record has taken.
+  void flush_and_shrink() {
+    flush();
+    batch_ = RecordBatch();
+  }
+
  private:
   RecordSink& sink_;
   RecordBatch batch_;

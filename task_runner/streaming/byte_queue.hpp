@@ -4,13 +4,15 @@
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "os/raw_buffer.hpp"
+#include "os/releasing_copy.hpp"
 
 namespace faro::task_runner {
 
-/// Buffers bytes on their way to or from a pipe. It grows to hold the largest record, and never zeroes its
-/// memory.
+/// Buffers bytes on their way to or from a pipe. It grows to hold a large record, shrinks after it, and never
+/// zeroes its memory.
 class ByteQueue {
  public:
   [[nodiscard]] std::string_view held() const { return {buffer_.data() + begin_, end_ - begin_}; }
@@ -33,20 +35,23 @@ class ByteQueue {
   void drop(std::size_t size) {
     begin_ += size;
     if (begin_ == end_) begin_ = end_ = 0;
+    if (size > os::large_data_size) move_to_buffer_of(held().size());
   }
 
  private:
   void make_room(std::size_t size) {
     const auto kept = held();
-    if (kept.size() + size <= buffer_.size()) {
-      std::memmove(buffer_.data(), kept.data(), kept.size());
-    } else {
-      os::RawBuffer larger{std::max(kept.size() + size, buffer_.size() + buffer_.size() / 2)};
-      std::ranges::copy(kept, larger.data());
-      buffer_ = std::move(larger);
-    }
-    begin_ = 0;
-    end_ = kept.size();
+    if (kept.size() + size > buffer_.size())
+      return move_to_buffer_of(std::max(kept.size() + size, buffer_.size() + buffer_.size() / 2));
+    std::memmove(buffer_.data(), kept.data(), kept.size());
+    end_ -= std::exchange(begin_, 0);
+  }
+
+  void move_to_buffer_of(std::size_t size) {
+    os::RawBuffer other{size};
+    os::releasing_copy(other.data(), held());
+    buffer_ = std::move(other);
+    end_ -= std::exchange(begin_, 0);
   }
 
   os::RawBuffer buffer_;

@@ -118,9 +118,10 @@ class Pump {
 
  private:
   void encode_next() {
+    if (exchange_.encoder.add_part(unsent_)) return;
     const auto records = exchange_.input.next();
     input_ended_ = records.empty();
-    if (!input_ended_) exchange_.encoder.encode(records, unsent_);
+    if (!input_ended_) exchange_.encoder.encode_in_parts(records, unsent_);
   }
 
   std::size_t feed() {

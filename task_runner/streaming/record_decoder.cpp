@@ -4,6 +4,7 @@
 
 #include "faro/detail/big_endian.hpp"
 #include "os/error.hpp"
+#include "os/releasing_copy.hpp"
 #include "task_runner/formats/line_ends.hpp"
 
 namespace faro::task_runner {
@@ -41,7 +42,31 @@ std::size_t RecordDecoder::decode(std::string_view bytes) {
   return is_binary(options_.protocol) ? decode_fields(bytes) : decode_lines(bytes);
 }
 
+/// Moves a record to the sink, so that it is held only once. Each field is its prefix and then its payload.
+void RecordDecoder::add_large(const Record& prefixes, const Record& payloads) {
+  char* at =
+      records_.add(prefixes.key.size() + payloads.key.size(), prefixes.value.size() + payloads.value.size());
+  at = os::releasing_copy(record::copy_bytes(at, prefixes.key), payloads.key);
+  os::releasing_copy(record::copy_bytes(at, prefixes.value), payloads.value);
+  records_.flush_and_shrink();
+}
+
+void RecordDecoder::add_long_line(std::string_view line) {
+  const auto length_of = [](std::string_view text) {
+    std::string length;
+    record::append_vint(length, std::ssize(text));
+    return length;
+  };
+  if (options_.protocol == Protocol::key_only_text) return add_large({length_of(line), ""}, {line, ""});
+  const auto end = find_key_end(line, options_);
+  const auto key = line.substr(0, end);
+  const auto value = end == std::string_view::npos ? "" : line.substr(end + options_.separator.size());
+  add_large({length_of(key), length_of(value)}, {key, value});
+}
+
 [[gnu::always_inline]] inline void RecordDecoder::add_line(std::string_view line) {
+  if (line.size() > os::large_data_size) [[unlikely]]
+    return add_long_line(line);
   if (options_.protocol == Protocol::key_only_text) {
     record::write_text(records_.add(record::text_size(line), 0), line);
     return;
@@ -99,7 +124,15 @@ std::size_t RecordDecoder::decode_fields(std::string_view bytes) {
     const auto value_size = measure(rest.substr(key.size()));
     if (!value_size) break;
     const auto value = rest.substr(key.size(), *value_size);
-    if (options_.protocol == Protocol::raw_bytes) {
+    if (key.size() + value.size() > os::large_data_size) {
+      const auto length_of = [&](std::string_view field) {
+        std::string length;
+        if (options_.protocol == Protocol::typed_bytes)
+          os::append_big_endian(length, static_cast<std::int32_t>(field.size()));
+        return length;
+      };
+      add_large({length_of(key), length_of(value)}, {key, value});
+    } else if (options_.protocol == Protocol::raw_bytes) {
       records_.add({key, value});
     } else {
       char* const at = records_.add(length_size + key.size(), length_size + value.size());

@@ -22,7 +22,7 @@ class RecordDecoder {
   RecordDecoder(DecoderOptions options, RecordSink& sink) : options_(std::move(options)), records_(sink) {}
 
   /// Parses the whole records at the front of `bytes`, and returns their size. Pass the unparsed rest to the
-  /// next call, followed by new bytes.
+  /// next call, followed by new bytes. The bytes of a large record are lost, as in os::releasing_copy().
   std::size_t decode(std::string_view bytes);
   /// Takes the rest once the output has ended, and passes on every record.
   void finish(std::string_view rest);
@@ -30,6 +30,8 @@ class RecordDecoder {
  private:
   std::size_t decode_lines(std::string_view bytes);
   void add_line(std::string_view line);
+  void add_long_line(std::string_view line);
+  void add_large(const Record& prefixes, const Record& payloads);
   std::size_t decode_fields(std::string_view bytes);
   /// The size of the binary key or value at the front of `bytes`, if it is all there.
   std::optional<std::size_t> measure(std::string_view bytes);

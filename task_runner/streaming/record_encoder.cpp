@@ -2,6 +2,7 @@
 
 #include "faro/detail/big_endian.hpp"
 #include "faro/detail/hadoop_types.hpp"
+#include "os/releasing_copy.hpp"
 #include "record/java/text.hpp"
 #include "record/typed_bytes.hpp"
 
@@ -88,6 +89,22 @@ RecordEncoder::RecordEncoder(EncoderOptions options, RecordTypes types)
 }
 
 void RecordEncoder::encode(std::span<const Record> records, ByteQueue& out) {
+  encode_in_parts(records, out);
+  while (add_part(out)) continue;
+}
+
+bool RecordEncoder::add_part(ByteQueue& out) {
+  constexpr std::size_t part_size = std::size_t{128} << 10;
+  if (pieces_.empty()) return false;
+  const std::string_view part = pieces_.front().substr(0, part_size);
+  out.append(part);
+  pieces_.front().remove_prefix(part.size());
+  if (pieces_.front().empty()) pieces_.pop_front();
+  if (pieces_.empty()) std::string().swap(encoded_);
+  return true;
+}
+
+void RecordEncoder::encode_in_parts(std::span<const Record> records, ByteQueue& out) {
   const bool is_text = options_.protocol == Protocol::text || options_.protocol == Protocol::key_only_text;
   if (is_text && (!sends_key_ || types_.key == &record::text_type) &&
       (!sends_value_ || types_.value == &record::text_type)) {
@@ -96,17 +113,24 @@ void RecordEncoder::encode(std::span<const Record> records, ByteQueue& out) {
   }
   encoded_.clear();
   for (const Record& record : records) encode_any(record);
-  out.append(encoded_);
+  encoded_.size() > os::large_data_size ? pieces_.push_back(encoded_) : out.append(encoded_);
 }
 
 /// The fast path for Text sent as text, as in nearly every job: one test for room for the whole batch, and no
 /// conversion.
-void RecordEncoder::encode_texts(std::span<const Record> records, ByteQueue& out) const {
+void RecordEncoder::encode_texts(std::span<const Record> records, ByteQueue& out) {
   const std::string_view separator = options_.separator;
   const bool sends_key = sends_key_;
   const bool sends_value = sends_value_;
   std::size_t most = 0;
   for (const Record& record : records) most += record.key.size() + record.value.size() + separator.size() + 1;
+  if (most > os::large_data_size) [[unlikely]] {
+    for (const Record& record : records) {
+      pieces_.insert(pieces_.end(), {sends_key ? record::text_payload(record.key) : "", separator,
+                                     sends_value ? record::text_payload(record.value) : "", "\n"});
+    }
+    return;
+  }
 
   char* const start = out.room(most).data();
   char* at = start;

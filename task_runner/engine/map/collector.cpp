@@ -138,9 +138,7 @@ class Collector::State {
       folded_ += offered - rest.size();
       if (rest.empty()) return;
       if (main_.empty()) {
-        RecordBatch single;
-        single.add(rest.front());
-        spill_alone(rest.front(), checked_partitions(single)[0]);
+        spill_alone(rest.front(), checked_partitions(batch)[batch.records().size() - rest.size()]);
         rest = rest.subspan(1);
       } else {
         spill_folded();

@@ -1,9 +1,14 @@
 #include "task_runner/engine/reduce/grouping.hpp"
 
+#include <openssl/sha.h>
+
 #include <algorithm>
+#include <array>
+#include <string>
 #include <vector>
 
 #include "os/error.hpp"
+#include "os/releasing_copy.hpp"
 #include "task_runner/engine/reduce/mark_store.hpp"
 
 namespace faro::task_runner {
@@ -21,6 +26,20 @@ constexpr auto same_text = [](std::string_view left, std::string_view right) {
   return ((left.size() ^ right.size()) | ends) == 0 && left == right;
 };
 
+/// Stands in for a Text key in tests of equality, so that a large key need not be copied: a large one becomes
+/// its start and its SHA-256, in `storage`. That is longer than any key which stands for itself.
+std::string_view abridged_text(std::string_view key, std::string& storage) {
+  const std::string_view text = record::text_payload(key);
+  if (text.size() <= os::large_data_size) [[likely]]
+    return key;
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  if (::SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data()) == nullptr)
+    throw os::Error("OpenSSL cannot compute SHA-256");
+  storage.clear();
+  record::append_vint(storage, static_cast<std::int64_t>(os::large_data_size + digest.size()));
+  return storage.append(text.substr(0, os::large_data_size)).append(digest.begin(), digest.end());
+}
+
 /// Finds where groups start, a batch at a time.
 class GroupCutter {
  public:
@@ -35,16 +54,16 @@ class GroupCutter {
     // `next_key_` until the next call.
     if (std::exchange(has_next_key_, false)) carried_key_.swap(next_key_);
     if (is_text_) {
-      cut_by_previous(records, same_text);
+      cut_by_previous(records, abridged_text(records.front().key, abridged_), same_text);
     } else if (by_first_key_) {
       records = cut_by_first(records);
     } else {
-      cut_by_previous(records, [this](std::string_view left, std::string_view right) {
+      cut_by_previous(records, records.front().key, [this](std::string_view left, std::string_view right) {
         return order_.compare(left, right) == 0;
       });
     }
     if (records.back().key.data() != carried_key_.data()) {
-      next_key_.assign(records.back().key);
+      next_key_.assign(is_text_ ? abridged_text(records.back().key, abridged_) : records.back().key);
       has_next_key_ = true;
     }
     records_ += records.size();
@@ -58,10 +77,11 @@ class GroupCutter {
   [[nodiscard]] std::uint64_t records() const { return records_; }
 
  private:
+  /// `first_key` is the first record's key, in the form that `carried_key_` has.
   template <class Same>
-  void cut_by_previous(std::span<const Record> records, Same same) {
+  void cut_by_previous(std::span<const Record> records, std::string_view first_key, Same same) {
     std::uint8_t* const starts = starts_.data();
-    starts[0] = records_ == 0 || !same(carried_key_, records[0].key);
+    starts[0] = records_ == 0 || !same(carried_key_, first_key);
     for (std::size_t i = 1; i < records.size(); ++i) starts[i] = !same(records[i - 1].key, records[i].key);
   }
 
@@ -83,6 +103,7 @@ class GroupCutter {
   std::string carried_key_;
   std::string next_key_;
   bool has_next_key_ = false;
+  std::string abridged_;
   std::vector<std::uint8_t> starts_;
   std::vector<Record> rekeyed_;
   std::uint64_t groups_ = 0;

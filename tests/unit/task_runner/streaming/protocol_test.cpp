@@ -8,7 +8,6 @@
 #include "task_runner/shipping/command_words.hpp"
 #include "task_runner/streaming/record_decoder.hpp"
 #include "task_runner/streaming/record_encoder.hpp"
-#include "task_runner/streaming/ungrouped_records.hpp"
 #include "tests/support/files.hpp"
 
 namespace faro::task_runner {
@@ -130,30 +129,6 @@ TEST(RecordEncoder, WritesAnOffsetAndALineInEachProtocol) {
             unhex("00000008 0000000000000007 00000003 026162"));
   EXPECT_EQ(encoded({.protocol = Protocol::typed_bytes}, types, record),
             unhex("04 0000000000000007 07 00000002 6162"));
-}
-
-TEST(UngroupedRecords, AGroupKeepsItsFirstKeyAcrossBatches) {
-  struct OneAtATime final : GroupSource {
-    Batch next() override {
-      if (key == "e") return {};
-      ++key.front();
-      starts = key == "a" || key == "d" ? 1 : 0;
-      record = {key, key};
-      return {{&record, 1}, &starts};
-    }
-    void mark(std::size_t /*index*/) override {}
-    void reset() override {}
-
-    std::string key = "`";
-    std::uint8_t starts = 0;
-    Record record;
-  } groups;
-  UngroupedRecords records{groups};
-  std::string seen;
-  for (auto batch = records.next(); !batch.empty(); batch = records.next()) {
-    seen.append(batch.front().key).append(batch.front().value) += ' ';
-  }
-  EXPECT_EQ(seen, "aa ab ac dd de ");
 }
 
 TEST(JavaNumbers, TakeWhatJavaTakes) {

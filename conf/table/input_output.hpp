@@ -21,6 +21,12 @@ struct InputOutputSection {
                   "|org.apache.hadoop.mapred.SequenceFileInputFormat "
                   "sequencefileastext|org.apache.hadoop.mapreduce.lib.input.SequenceFileAsTextInputFormat"
                   "|org.apache.hadoop.mapred.SequenceFileAsTextInputFormat "
+                  "sequencefileasbinary|org.apache.hadoop.mapreduce.lib.input.SequenceFileAsBinaryInputFormat"
+                  "|org.apache.hadoop.mapred.SequenceFileAsBinaryInputFormat "
+                  "combinetext|org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat"
+                  "|org.apache.hadoop.mapred.lib.CombineTextInputFormat "
+                  "combinesequencefile|org.apache.hadoop.mapreduce.lib.input.CombineSequenceFileInputFormat"
+                  "|org.apache.hadoop.mapred.lib.CombineSequenceFileInputFormat "
                   "auto|org.apache.hadoop.streaming.AutoInputFormat "
                   "stream|org.apache.hadoop.streaming.StreamInputFormat"
                   "|org.apache.hadoop.streaming.mapreduce.StreamInputFormat",
@@ -37,9 +43,11 @@ struct InputOutputSection {
        .fallback = "0",
        .aliases = "mapred.min.split.size",
        .help = "The smallest split, except for the last of a file. It wins over the largest."}};
-  Bytes max_split_size{{.name = "mapreduce.input.fileinputformat.split.maxsize",
-                        .aliases = "mapred.max.split.size",
-                        .help = "The largest split. Streaming ignores it, as in Hadoop."}};
+  Bytes max_split_size{
+      {.name = "mapreduce.input.fileinputformat.split.maxsize",
+       .aliases = "mapred.max.split.size",
+       .help =
+           "The largest split. As in Hadoop, Streaming ignores it, except in a format that combines files."}};
   Integer maps{{.name = "mapreduce.job.maps",
                 .fallback = "2",
                 .aliases = "mapred.map.tasks",

@@ -103,6 +103,10 @@ struct StreamingSection {
   Flag parallel{{.name = "faro.streaming.parallel",
                  .fallback = "false",
                  .help = "As --parallel: faro picks the maps and reduces, so that all slots have work."}};
+  Flag sort_values{
+      {.name = "faro.streaming.sort.values",
+       .fallback = "false",
+       .help = "As --sort-values: the combiner and the reducer get each key's values in byte order."}};
   Bytes log_limit{
       {.name = "faro.streaming.log.limit",
        .fallback = "1m",

@@ -9,6 +9,7 @@
 #include "record/java/regex.hpp"
 #include "storage/code_points.hpp"
 #include "storage/file_systems.hpp"
+#include "task_runner/formats/combined_splits.hpp"
 #include "task_runner/formats/sequence_formats.hpp"
 #include "task_runner/formats/text_input.hpp"
 #include "task_runner/formats/text_output.hpp"
@@ -82,17 +83,35 @@ SequenceOutputOptions sequence_output_options(const conf::Settings& settings) {
 
 std::unique_ptr<InputFormat> input_format_from(const conf::Settings& settings, bool by_map_count) {
   const std::string name = settings.get(conf::input_output.input_format);
-  if (name == "sequencefile") return sequence_input(codec::codec_options(settings), by_map_count);
+  if (name == "sequencefileasbinary")
+    return sequence_as_binary_input(codec::codec_options(settings), by_map_count);
+  if (name == "sequencefile" || name == "combinesequencefile")
+    return sequence_input(codec::codec_options(settings), by_map_count);
   if (name == "sequencefileastext")
     return sequence_as_text_input(codec::codec_options(settings), by_map_count);
   if (name == "stream" && settings.get(conf::input_output.record_reader) == "xml")
     return xml_input(text_file_options(settings), xml_options(settings), by_map_count);
 
   const TextInputOptions text = text_input_options(settings, by_map_count);
-  if (name == "text") return text_input(text, settings.get(conf::input_output.record_delimiter));
+  if (name == "text" || name == "combinetext")
+    return text_input(text, settings.get(conf::input_output.record_delimiter));
   if (name == "auto") return auto_input(text, settings.get(conf::input_output.record_delimiter));
   if (name == "nline") return n_line_input(text, settings.get(conf::input_output.lines_per_map));
   return key_value_input(text, key_value_separator(settings));
+}
+
+bool combines_files(const conf::Settings& settings) {
+  return settings.get(conf::input_output.input_format).starts_with("combine");
+}
+
+std::vector<std::vector<FileSplit>> combined_maps(const conf::Settings& settings, FileSystem& files) {
+  const codec::CodecOptions codecs = codec::codec_options(settings);
+  return combined_splits(files.input_files(),
+                         settings.get_if_set(conf::input_output.max_split_size).value_or(0),
+                         [&](const std::string& path) {
+                           const auto codec = codec::codec_for_path(path, codecs);
+                           return !codec || codec->suffix() == ".bz2";
+                         });
 }
 
 std::unique_ptr<OutputFormat> output_format_from(const conf::Settings& settings) {

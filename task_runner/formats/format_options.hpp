@@ -16,6 +16,12 @@ namespace faro::task_runner {
 /// The input format that the settings name. `by_map_count` is JobRules::splits_by_map_count.
 std::unique_ptr<InputFormat> input_format_from(const conf::Settings& settings, bool by_map_count);
 
+/// Whether that format is a CombineFileInputFormat, whose maps each read several files.
+bool combines_files(const conf::Settings& settings);
+
+/// The splits of each map of such a format.
+std::vector<std::vector<FileSplit>> combined_maps(const conf::Settings& settings, FileSystem& files);
+
 /// The output format that the settings name.
 std::unique_ptr<OutputFormat> output_format_from(const conf::Settings& settings);
 

@@ -1,5 +1,6 @@
 #include "task_runner/formats/sequence_formats.hpp"
 
+#include "faro/detail/big_endian.hpp"
 #include "faro/detail/hadoop_types.hpp"
 #include "record/java/text.hpp"
 #include "task_runner/formats/record_offsets.hpp"
@@ -10,18 +11,21 @@ namespace {
 
 class SequenceRecords : public RecordReader, public RecordOffsets {
  public:
-  SequenceRecords(const FileSplit& split, FileSystem& files, const codec::CodecOptions& codecs)
-      : split_(split),
+  SequenceRecords(const FileSplit& split, FileSystem& files, const codec::CodecOptions& codecs,
+                  bool as_binary)
+      : as_binary_(as_binary),
+        split_(split),
         file_(open_split(split, files)),
         reader_(*file_, codecs, split.start, split.length),
-        types_(reader_.types()),
+        types_(as_binary ? RecordTypes{&record::bytes_type, &record::bytes_type} : reader_.types()),
         has_pending_(reader_.next(pending_)) {}
 
   std::span<const Record> next() override {
     batch_.clear();
-    while (has_pending_ && batch_.has_room(pending_.key.size() + pending_.value.size())) {
+    const std::size_t lengths = as_binary_ ? 2 * length_size : 0;
+    while (has_pending_ && batch_.has_room(lengths + pending_.key.size() + pending_.value.size())) {
       offsets_[batch_.records().size()] = reader_.record_start();
-      batch_.add(pending_);
+      as_binary_ ? add_as_bytes(pending_) : batch_.add(pending_);
       has_pending_ = reader_.next(pending_);
     }
     return batch_.records();
@@ -36,6 +40,18 @@ class SequenceRecords : public RecordReader, public RecordOffsets {
   }
 
  private:
+  static constexpr std::size_t length_size = sizeof(std::int32_t);
+
+  /// Adds each serialised field as the content of a BytesWritable.
+  void add_as_bytes(const Record& stored) {
+    char* at = batch_.add(length_size + stored.key.size(), length_size + stored.value.size());
+    for (const std::string_view field : {stored.key, stored.value}) {
+      os::store_big_endian(at, static_cast<std::int32_t>(field.size()));
+      at = record::copy_bytes(at + length_size, field);
+    }
+  }
+
+  bool as_binary_;
   FileSplit split_;
   std::unique_ptr<RandomAccessSource> file_;
   SequenceFileReader reader_;
@@ -87,8 +103,8 @@ class RecordsAsText final : public RecordReader, public RecordOffsets {
 
 class SequenceInput : public InputFormat {
  public:
-  SequenceInput(codec::CodecOptions codecs, bool by_map_count)
-      : codecs_(std::move(codecs)), by_map_count_(by_map_count) {}
+  SequenceInput(codec::CodecOptions codecs, bool by_map_count, bool as_binary = false)
+      : codecs_(std::move(codecs)), by_map_count_(by_map_count), as_binary_(as_binary) {}
 
   std::vector<FileSplit> splits(FileSystem& files, const Configuration& settings) override {
     constexpr std::uint64_t bytes_between_sync_marks = 102400;
@@ -97,12 +113,13 @@ class SequenceInput : public InputFormat {
   }
 
   std::unique_ptr<RecordReader> open(const FileSplit& split, FileSystem& files) override {
-    return std::make_unique<SequenceRecords>(split, files, codecs_);
+    return std::make_unique<SequenceRecords>(split, files, codecs_, as_binary_);
   }
 
  private:
   codec::CodecOptions codecs_;
   bool by_map_count_;
+  bool as_binary_;
 };
 
 class SequenceAsTextInput final : public SequenceInput {
@@ -173,6 +190,10 @@ std::unique_ptr<InputFormat> sequence_input(const codec::CodecOptions& codecs, b
 
 std::unique_ptr<InputFormat> sequence_as_text_input(const codec::CodecOptions& codecs, bool by_map_count) {
   return std::make_unique<SequenceAsTextInput>(codecs, by_map_count);
+}
+
+std::unique_ptr<InputFormat> sequence_as_binary_input(const codec::CodecOptions& codecs, bool by_map_count) {
+  return std::make_unique<SequenceInput>(codecs, by_map_count, true);
 }
 
 std::unique_ptr<InputFormat> auto_input(const TextInputOptions& options, std::string delimiter) {

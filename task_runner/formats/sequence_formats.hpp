@@ -15,6 +15,10 @@ std::unique_ptr<InputFormat> sequence_input(const codec::CodecOptions& codecs, b
 /// SequenceFileAsTextInputFormat: each key and value as a Text of what Java's toString() gives.
 std::unique_ptr<InputFormat> sequence_as_text_input(const codec::CodecOptions& codecs, bool by_map_count);
 
+/// SequenceFileAsBinaryInputFormat: each key and value as it is serialised, in a BytesWritable. The file may
+/// hold any classes.
+std::unique_ptr<InputFormat> sequence_as_binary_input(const codec::CodecOptions& codecs, bool by_map_count);
+
 /// AutoInputFormat: a file that starts with "SEQ" is a SequenceFile, and any other is text.
 std::unique_ptr<InputFormat> auto_input(const TextInputOptions& options, std::string delimiter);
 

@@ -5,6 +5,7 @@
 #include "fetcher/map_files.hpp"
 #include "shuffle_protocol/ids.hpp"
 #include "task_runner/formats/dealing_input.hpp"
+#include "task_runner/formats/format_options.hpp"
 #include "task_runner/plan/engine_options.hpp"
 #include "task_runner/plan/job_parts.hpp"
 #include "task_runner/plan/key_ranges.hpp"
@@ -47,6 +48,7 @@ JobRecipe make_recipe(JobDefinition definition, const TaskPlan& plan, std::strin
   recipe.part = part_options(job.rules, settings);
   const KeyOrders orders = make_key_orders(job, plan);
   recipe.sort = sort_spec(settings, types, orders.sort, std::move(spill_key));
+  recipe.value_sort = value_sort_options(job.rules, settings);
   recipe.grouping_order = orders.grouping;
   recipe.combiner_grouping_order = orders.combiner_grouping;
 
@@ -55,6 +57,7 @@ JobRecipe make_recipe(JobDefinition definition, const TaskPlan& plan, std::strin
       return dealing_input(make_input_format(job, settings), dealt);
     };
     recipe.dealt_files = plan.dealt_files;
+    recipe.names_first_split = combines_files(settings);
     recipe.make_partitioner = partitioner_factory(job, plan, *types.key, orders.sort);
     recipe.collector = collector_options(plan.settings, plan.picks);
     recipe.collector.partitions = plan.reduces;

@@ -11,6 +11,7 @@
 #include "task_runner/plan/process_options.hpp"
 #include "task_runner/plan/skip_options.hpp"
 #include "task_runner/plan/task_plan.hpp"
+#include "task_runner/plan/value_sort_options.hpp"
 
 namespace faro::task_runner {
 
@@ -45,6 +46,8 @@ struct JobRecipe {
   /// A factory, since each map makes its own input format.
   std::function<std::unique_ptr<InputFormat>()> make_input_format = {};
   DealtFiles dealt_files = {};
+  /// As with Hadoop's CombineFileInputFormat, a command that maps several splits is told of the first.
+  bool names_first_split = false;
   /// Each map makes its own partitioner, from its context. The factory gives null if there are fewer than two
   /// reduces.
   JobDefinition::Factory<index_format::Partitioner> make_partitioner = {};
@@ -56,6 +59,7 @@ struct JobRecipe {
   SortSpec sort = {};
   std::shared_ptr<const KeyOrder> grouping_order = {};
   std::shared_ptr<const KeyOrder> combiner_grouping_order = {};
+  std::optional<ValueSortOptions> value_sort = {};
   ShuffleOptions shuffle = {};
   MarkOptions mark = {};
 

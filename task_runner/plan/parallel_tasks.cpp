@@ -8,6 +8,7 @@
 #include "conf/table/streaming.hpp"
 #include "os/url_text.hpp"
 #include "record/options.hpp"
+#include "task_runner/formats/format_options.hpp"
 #include "task_runner/plan/job_parts.hpp"
 #include "task_runner/plan/parallel_maps.hpp"
 #include "task_runner/plan/settings_view.hpp"
@@ -47,10 +48,11 @@ InputMentions mentions_in(const TaskPlan& tasks) {
   return find_input_mentions(scripts);
 }
 
-/// NLineInputFormat is chosen to fix what each map reads. And a job that tolerates failed maps must lose only
-/// the split that is at fault, which also must count as one map among all of Hadoop's.
+/// NLineInputFormat and the formats that combine files are chosen to fix what each map reads. And a job that
+/// tolerates failed maps must lose only the split that is at fault, which also must count as one map among
+/// all of Hadoop's.
 bool keeps_hadoop_maps(const conf::Settings& settings) {
-  return settings.get(conf::input_output.input_format) == "nline" ||
+  return settings.get(conf::input_output.input_format) == "nline" || combines_files(settings) ||
          settings.get(conf::jobs.map_failure_percent) > 0;
 }
 

@@ -5,6 +5,7 @@
 #include "conf/table/task.hpp"
 #include "os/error.hpp"
 #include "task_runner/engine/reduce/grouping.hpp"
+#include "task_runner/engine/reduce/sorted_values.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -124,14 +125,27 @@ SortSpec Attempt::sort_spec() {
   if (!recipe_.job.combine) return spec;
   spec.combine = [this](RecordSource& sorted, RecordSink& out) {
     const RecordTypes types = recipe_.sort.types;
-    const auto groups = group(sorted, {.order = *recipe_.combiner_grouping_order,
-                                       .types = types,
-                                       .by_first_key = recipe_.job.rules.groups_by_first_key,
-                                       .scratch = environment_.scratch,
-                                       .format = recipe_.sort.format});
+    const auto in_order = sort_values(sorted);
+    const auto groups =
+        group(in_order ? *in_order : sorted, {.order = *recipe_.combiner_grouping_order,
+                                              .types = types,
+                                              .by_first_key = recipe_.job.rules.groups_by_first_key,
+                                              .scratch = environment_.scratch,
+                                              .format = recipe_.sort.format});
     recipe_.job.combine(*groups, out, {types, types}, *this);
   };
   return spec;
+}
+
+std::unique_ptr<RecordSource> Attempt::sort_values(RecordSource& sorted) const {
+  if (!recipe_.value_sort) return nullptr;
+  // The sort buffer or the shuffle has all of the task's memory, so this comes on top and must stay small.
+  constexpr std::size_t mib = std::size_t{1} << 20;
+  return with_sorted_values(sorted, {.spec = recipe_.sort,
+                                     .by_text = recipe_.value_sort->by_text,
+                                     .memory = std::clamp(environment_.memory.size() / 16, mib, 64 * mib),
+                                     .scratch = environment_.scratch,
+                                     .status = environment_.status});
 }
 
 std::unique_ptr<RecordWriter> Attempt::open_part(RecordTypes types, std::string counter) {

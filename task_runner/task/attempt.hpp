@@ -32,6 +32,8 @@ class Attempt final : public TaskContext {
 
   /// The job's SortSpec, with its combiner bound to this attempt.
   SortSpec sort_spec();
+  /// `sorted` with each key's values in order. Null unless the job sorts its values.
+  [[nodiscard]] std::unique_ptr<RecordSource> sort_values(RecordSource& sorted) const;
   /// The attempt's part file, created now or, if output is lazy, with its first record. close() adds the
   /// records to the task counter `counter`, and the bytes to BYTES_WRITTEN.
   std::unique_ptr<RecordWriter> open_part(RecordTypes types, std::string counter);

@@ -57,7 +57,7 @@ void map_splits(const JobRecipe& recipe, const TaskEnvironment& environment, con
     for (std::span<const FileSplit> rest = input; !rest.empty();) {
       JoinedSplits reader(*format, rest, environment.input);
       TrackedInput tracked(reader, status, done, total);
-      Attempt context(recipe, environment, nullptr);
+      Attempt context(recipe, environment, recipe.names_first_split ? &input.front() : nullptr);
       recipe.job.map(tracked, out, {reader.types(), recipe.sort.types}, context);
       count(tracked, reader);
       done += reader.bytes_read();
@@ -86,7 +86,8 @@ index_format::SpillRecord run_map_task(const JobRecipe& recipe, const TaskEnviro
     sample_keys(recipe, environment, input);
     return {};
   }
-  const bool has_one_name = recipe.job.rules.runs_commands ? input.size() == 1 : !input.empty();
+  const bool has_one_name =
+      recipe.job.rules.runs_commands && !recipe.names_first_split ? input.size() == 1 : !input.empty();
   Attempt attempt(recipe, environment, has_one_name ? &input.front() : nullptr);
   // The output is opened only after the mapper's last try.
   const auto skipping = recipe.skip.map.applies_to(environment.attempt.attempt)

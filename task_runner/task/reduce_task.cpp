@@ -55,7 +55,8 @@ void run_reduce_task(const JobRecipe& recipe, const TaskEnvironment& environment
                                .scratch = environment.scratch,
                                .status = environment.status});
   const std::size_t mark_bytes = mark_memory(recipe.mark, environment.memory.size());
-  const auto groups = group_records(recipe, *sorted, environment.scratch, mark_bytes);
+  const auto in_order = attempt.sort_values(*sorted);
+  const auto groups = group_records(recipe, in_order ? *in_order : *sorted, environment.scratch, mark_bytes);
   std::unique_ptr<SkippingStage> skipping;
   if (recipe.skip.reduce.applies_to(environment.attempt.attempt)) {
     skipping =

@@ -25,9 +25,9 @@ struct SkippingSection {
                             "this share of them."}};
   Integer start_attempts{
       {.name = "mapreduce.task.skip.start.attempts",
-       .fallback = "0",
        .aliases = "mapred.skip.attempts.to.start.skipping",
-       .help = "This many attempts of a task run without skipping. Its last attempt always skips."}};
+       .help = "This many attempts of a task run without skipping, but never its last. Unless set, 0 for "
+               "Streaming and 1 for a C++ job."}};
   Text folder{{.name = "mapreduce.job.skip.outdir",
                .aliases = "mapred.skip.out.dir",
                .help = "Where skipped records are saved, or none. Unless set, _logs/skip in the output."}};

@@ -16,6 +16,17 @@ using shuffle_protocol::TaskAttemptId;
 using shuffle_protocol::TaskType;
 using storage::joined;
 
+std::uint64_t task_counter(const Counters& counters, std::string_view name) {
+  const auto group = counters.find(counter_group::task);
+  if (group == counters.end()) return 0;
+  const auto counter = group->second.find(name);
+  return counter == group->second.end() ? 0 : static_cast<std::uint64_t>(counter->second);
+}
+
+std::uint64_t processed_items(bool is_map, const Counters& counters) {
+  return task_counter(counters, is_map ? "MAP_INPUT_RECORDS" : "REDUCE_INPUT_GROUPS");
+}
+
 /// The notes of one attempt of each task. A map whose output was lost has been committed twice, and the
 /// records that its earlier attempt saved are removed.
 std::vector<SkipNotes> take_notes(const std::string& output, OutputFiles& files) {
@@ -41,14 +52,12 @@ std::vector<SkipNotes> take_notes(const std::string& output, OutputFiles& files)
 }
 
 /// The notes of all maps or all reduces, with the items of the tasks that skipped none.
-SkipNotes total_of(bool is_map, const std::vector<SkipNotes>& notes, Counters counters) {
+SkipNotes total_of(bool is_map, const std::vector<SkipNotes>& notes, const Counters& counters) {
   SkipNotes total{.is_map = is_map};
   for (const SkipNotes& of_task : notes)
     if (of_task.is_map == is_map) total.add(of_task);
-  const std::int64_t processed =
-      counters[std::string(counter_group::task)][is_map ? "MAP_INPUT_RECORDS" : "REDUCE_INPUT_GROUPS"];
   // A cluster may have lost the counters.
-  total.items = std::max(total.items, static_cast<std::uint64_t>(processed) + total.skipped);
+  total.items = std::max(total.items, processed_items(is_map, counters) + total.skipped);
   return total;
 }
 
@@ -81,7 +90,7 @@ bool may_be_a_records_fault(const JobPlan& plan, const AttemptRecord& attempt) {
 
 void SkippedRecords::check_folder(const JobPlan& plan, OutputFiles& files) {
   if (const std::string folder = skip_options(plan.job, plan.tasks).folder; !folder.empty())
-    files.resolve(folder);
+    files.names_in(files.resolve(folder));
 }
 
 void SkippedRecords::gather(const JobPlan& plan, const Output& output, OutputFiles& files,
@@ -119,6 +128,22 @@ void SkippedRecords::finish(const Output& output, OutputFiles& files, JobResult&
   }
   for (const SkipNotes& notes : notes_)
     result.warnings.push_back(notes.describe(options_.saves ? wanted : ""));
+}
+
+EarlySkipCheck::EarlySkipCheck(const JobPlan& plan) : options_(skip_options(plan.job, plan.tasks)) {
+  for (const MapInput& input : plan.maps) total_bytes_ += size_of(input);
+}
+
+void EarlySkipCheck::add(const MapInput& input, const Counters& counters) {
+  has_any_passed_ = has_any_passed_ || processed_items(true, counters) > 0;
+  if (has_any_passed_ || !options_.map.is_on()) return;
+  skipped_bytes_ += size_of(input);
+  skipped_records_ += task_counter(counters, "MAP_SKIPPED_RECORDS");
+  if (skipped_records_ <= SkipOptions::few_records || skipped_bytes_ <= options_.most_for_task(total_bytes_))
+    return;
+  throw os::Error(fmt::format(
+      "the mapper has failed on each of its first {} records, which is too many to skip. The limit is {}.",
+      skipped_records_, conf::skipping.max_percent.name));
 }
 
 void advise_on_skipping(const JobPlan& plan, JobResult& result) {

@@ -51,6 +51,23 @@ class SkippedRecords {
   std::string previous_folder_;
 };
 
+/// Ends a job early whose maps are each so small that they may skip all their records, and all do.
+class EarlySkipCheck {
+ public:
+  explicit EarlySkipCheck(const JobPlan& plan);
+
+  /// Takes a map that has succeeded. Throws if no record has passed yet, and the maps so far are more of the
+  /// job's input than it may skip.
+  void add(const MapInput& input, const Counters& counters);
+
+ private:
+  SkipOptions options_;
+  std::uint64_t total_bytes_ = 0;
+  std::uint64_t skipped_bytes_ = 0;
+  std::uint64_t skipped_records_ = 0;
+  bool has_any_passed_ = false;
+};
+
 /// If the job has failed because a mapper or a reducer did at each attempt, and the user has not asked for
 /// skipping, adds a line to `result.error` that gives the setting.
 void advise_on_skipping(const JobPlan& plan, JobResult& result);

@@ -101,6 +101,7 @@ void Supervisor::handle_attempt_end(std::size_t slot, AttemptEnd end) {
   }
   if (id.type == TaskType::map && !is_measured_[id.task]) {
     is_measured_[id.task] = true;
+    skip_check_.add(parts_.plan.maps[id.task], counters);
     for (std::size_t partition = 0; partition < end.partition_bytes.size(); ++partition) {
       parts_.result.partition_bytes.at(partition) += end.partition_bytes[partition];
       scheduler_.add_input(TaskType::reduce, partition, end.partition_bytes[partition]);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "os/process/signals.hpp"
+#include "task_runner/chain/skipped_records.hpp"
 #include "task_runner/local/scheduler.hpp"
 #include "task_runner/local/task_counters.hpp"
 #include "task_runner/local/worker_pool.hpp"
@@ -58,6 +59,7 @@ class Supervisor {
   [[nodiscard]] std::string describe_failure(const AttemptRecord& last) const;
 
   Parts parts_;
+  EarlySkipCheck skip_check_{parts_.plan};
   Scheduler scheduler_;
   /// The attempts in `scheduler_` keep no counters.
   TaskCounters counters_;

@@ -26,8 +26,10 @@ SkipOptions skip_options(const JobDefinition& job, const TaskPlan& plan) {
   const conf::Settings& settings = plan.settings;
   const auto rules = [&](const conf::Integer& most, const conf::Integer& attempts, const conf::Flag& counts) {
     if (settings.get(most) <= 0) return SkipRules{};
-    const std::int64_t first =
-        std::clamp<std::int64_t>(settings.get(conf::skipping.start_attempts), 0, settings.get(attempts) - 1);
+    // Copying records to a child process and back costs little beside a command, but more than C++ code does.
+    const std::int64_t wanted =
+        settings.get_if_set(conf::skipping.start_attempts).value_or(job.rules.runs_commands ? 0 : 1);
+    const std::int64_t first = std::clamp<std::int64_t>(wanted, 0, settings.get(attempts) - 1);
     // Hadoop Streaming leaves the count of processed records to the script.
     return SkipRules{.most_adjacent = static_cast<std::uint64_t>(settings.get(most)),
                      .first_attempt = plan.scope == Scope::whole_job ? static_cast<std::uint32_t>(first) : 0,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <random>
 
 namespace faro::task_runner {
@@ -19,10 +20,12 @@ std::vector<ItemRange> baseline_candidates(ItemRange items) {
     if (count > 0 && count < size && first + count <= size && std::ranges::count(candidates, range) == 0)
       candidates.push_back(range);
   };
-  for (const std::uint64_t first : {std::uint64_t{0}, std::uint64_t{1}, size - 1, size / 2}) add(first, 1);
+  // Round places, such as the middle, are where files were joined, and so where more headers lie.
+  const auto inner = static_cast<std::uint64_t>(static_cast<double>(size) / std::numbers::phi);
+  for (const std::uint64_t first : {std::uint64_t{0}, std::uint64_t{1}, size - 1, inner}) add(first, 1);
   for (const std::uint64_t count : {std::uint64_t{2}, several, size / 2}) add(0, count);
-  add(size / 3, 1);
-  add(size / 2, std::min(several, size - size / 2));
+  add(size - inner, 1);
+  add(inner, std::min(several, size - inner));
   return candidates;
 }
 
@@ -94,7 +97,18 @@ class BadItemSearch::Bisection {
     const bool adds_nothing = std::ranges::all_of(owner_.remaining(range), [&](ItemRange part) {
       return is_in_baseline(part.begin) && is_in_baseline(part.end - 1);
     });
-    return adds_nothing ? Verdict::passed : probe_with(range, patience);
+    if (adds_nothing) return Verdict::passed;
+    return probe_with({needs_context_ ? items_.begin : range.begin, range.end}, patience);
+  }
+
+  /// Whether `range`, which fails with the baseline alone, passes after all the items that come before it.
+  bool passes_in_context(ItemRange range, Verdict verdict) {
+    // Each check feeds the stage much of its input, so only the first suspects get one.
+    constexpr std::uint64_t most_checks = 20;
+    if (needs_context_ || found_ >= most_checks) return false;
+    const Patience patience = verdict == Verdict::hung ? Patience::short_wait : Patience::task_timeout;
+    needs_context_ = probe_with({items_.begin, range.end}, patience) == Verdict::passed;
+    return needs_context_;
   }
 
   /// `verdict` is how the stage has failed on `range`.
@@ -143,10 +157,12 @@ class BadItemSearch::Bisection {
     const bool is_in_doubt = owner_.is_flaky_ || owner_.skipped_.empty();
     const int rounds_if_failed = is_in_doubt ? 10 : 2;
     const int rounds = verdict == Verdict::hung ? 1 : rounds_if_failed;
+    const ItemRange without = needs_context_ ? ItemRange{items_.begin, range.begin} : ItemRange{};
     for (int round = 0; round < rounds; ++round) {
-      if (probe_with({}, Patience::task_timeout) != Verdict::passed) return give_up(Kind::unreliable);
+      if (probe_with(without, Patience::task_timeout) != Verdict::passed) return give_up(Kind::unreliable);
       if (!fails_again(range, verdict)) return true;
     }
+    if (passes_in_context(range, verdict)) return true;
     for (std::uint64_t item = range.begin; item < range.end; ++item) {
       if (!is_in_baseline(item)) owner_.skipped_.insert(item);
       if (owner_.skipped_.size() > owner_.rules_.most_skipped) return give_up(Kind::too_many);
@@ -160,7 +176,7 @@ class BadItemSearch::Bisection {
   bool has_far_too_many() {
     const std::uint64_t samples = std::max<std::uint64_t>(24, found_);
     const std::uint64_t allowed = owner_.rules_.most_skipped;
-    if (allowed < samples || allowed > items_.size() / 2) return false;
+    if (needs_context_ || allowed < samples || allowed > items_.size() / 2) return false;
     std::mt19937_64 random(found_);
     // Single items show a large cluster. Longer samples show bad items that are spread thinly.
     for (const std::uint64_t length : std::set<std::uint64_t>{1, items_.size() / allowed / 4}) {
@@ -181,6 +197,8 @@ class BadItemSearch::Bisection {
   ItemRange items_;
   const Probe& probe_;
   ItemRange baseline_;
+  /// The stage has failed on a good item for lack of an earlier one, so each probe now has all earlier items.
+  bool needs_context_ = false;
   std::uint64_t found_ = 0;
   std::uint64_t next_estimate_at_ = 4;
 };

@@ -45,7 +45,8 @@ struct SearchFailure {
 ///
 /// The search first finds a baseline: a few items on which the stage succeeds. Every later probe includes
 /// them, so a stage that needs a header line, or some input at all, is not misjudged. An item is bad only if
-/// the baseline passes without it and fails with it, again and again.
+/// the baseline passes without it and fails with it, again and again, and if the items before it do not
+/// make it pass.
 class BadItemSearch {
  public:
   struct Rules {

@@ -100,7 +100,8 @@ std::unique_ptr<SkippingStage> map_skipping(const JobRecipe& recipe, const TaskE
       recipe, environment,
       [&recipe, &input, shares_mapper](std::size_t split, RecordTypes types, RecordSource& records,
                                        RecordSink& out, const TaskEnvironment& child) {
-        Attempt context(recipe, child, shares_mapper ? nullptr : &input[split]);
+        const FileSplit* const shared_name = recipe.names_first_split ? &input.front() : nullptr;
+        Attempt context(recipe, child, shares_mapper ? shared_name : &input[split]);
         recipe.job.map(records, out, {types, recipe.sort.types}, context);
       });
   // Most maps have no bad record, so the input is stored only after the mapper has failed.

@@ -6,6 +6,8 @@ import pytest
 from support.program import BUILD, faro
 
 PROGRAM = BUILD / "bin/skipping_jobs"
+JOB = "org.apache.hadoop.mapreduce.JobCounter"
+AT_ONCE = "-Dmapreduce.task.skip.start.attempts=0"
 WAYS = ["throw", "segfault", "abort", "exit"]
 GOOD = [f"{n:03}" for n in range(200)]
 
@@ -14,12 +16,13 @@ def run(job, name, *words, status=0):
     return job.start("run", name, "in", "out", *job.asks, *words, status=status, program=PROGRAM)
 
 
-def test_exceptions_and_crashes_in_a_mapper_and_a_reducer(job):
+@pytest.mark.parametrize(("words", "failed"), [([], 1), ([AT_ONCE], 0)], ids=["by default", "at once"])
+def test_exceptions_and_crashes_in_a_mapper_and_a_reducer(job, words, failed):
     in_map, in_reduce = ([f"{stage} {way}" for way in WAYS] for stage in ("map", "reduce"))
     places = job.give([*GOOD, *in_map, *in_reduce, *GOOD, *in_reduce])
-    assert run(job, "count", "-Dmapreduce.job.reduces=1") == [f"{key}\t2" for key in GOOD]
+    assert run(job, "count", "-Dmapreduce.job.reduces=1", *words) == [f"{key}\t2" for key in GOOD]
     assert job.named() == places[200:204] + [f'reduce 0, key "{key}"' for key in sorted(in_reduce)]
-    assert "attempt 1 failed" not in job.stderr
+    assert [job.counters(JOB).get(f"NUM_FAILED_{kind}", 0) for kind in ("MAPS", "REDUCES")] == [failed] * 2
     assert job.counters("test") == {"mapped": 408}
     assert job.counters("SkippingTaskCounters") == {"MapProcessedRecords": 408, "ReduceProcessedGroups": 200}
     assert job.counters()["REDUCE_SKIPPED_RECORDS"] == 8
@@ -30,16 +33,16 @@ def test_exceptions_and_crashes_in_a_mapper_and_a_reducer(job):
 
 def test_a_mapper_that_hangs(job):
     places = job.give([*GOOD[:5], "map hang"])
-    assert len(run(job, "count", "-Dmapreduce.task.timeout=2000")) == 5
+    assert len(run(job, "count", "-Dmapreduce.task.timeout=2000", AT_ONCE)) == 5
     assert job.named() == places[5:]
 
 
 def test_a_map_of_several_files(job):
-    places = [job.give([*GOOD, "map throw"] if n % 2 else GOOD, f"{n}") for n in range(6)]
+    places = [job.give([*GOOD, "map throw"] if n % 2 else GOOD, f"{n}") for n in range(10)]
     words = ["-Dfaro.slots=1", "-Dmapreduce.job.reduces=1", "-Dmapreduce.map.skip.proc-count.auto-incr=false"]
-    assert run(job, "count", *words) == [f"{key}\t6" for key in GOOD]
-    assert job.counters("org.apache.hadoop.mapreduce.JobCounter")["TOTAL_LAUNCHED_MAPS"] < 6
-    assert sorted(job.named()) == [places[n][-1] for n in (1, 3, 5)]
+    assert run(job, "count", *words) == [f"{key}\t10" for key in GOOD]
+    assert job.counters(JOB)["TOTAL_LAUNCHED_MAPS"] < 10
+    assert sorted(job.named()) == [places[n][-1] for n in (1, 3, 5, 7, 9)]
     assert "MapProcessedRecords" not in job.counters("SkippingTaskCounters")
 
 

@@ -87,6 +87,15 @@ def test_a_mapper_that_behaves_otherwise_on_a_part_of_its_input(job, script):
     assert job.named() == [places[500], places[777]]
 
 
+def test_a_record_that_needs_an_earlier_one_is_not_blamed_for_its_absence(job):
+    lines = numbers(1000, [600])
+    lines[100], lines[400], lines[900] = "define", "use", "use"
+    places = job.give(lines)
+    job.script("map.awk", "/define/ { known = 1 } /bad/ || /use/ && !known { exit 1 } { print }")
+    assert job.map("awk -f map.awk") == good(lines)
+    assert job.named() == [places[600]]
+
+
 def test_nothing_of_a_failed_try_survives(job):
     lines = numbers(200, [150])
     job.give(lines)
@@ -237,6 +246,32 @@ def test_a_file_may_hold_nothing_but_a_bad_record_unless_all_do(job):
     assert job.named() == places
 
 
+def test_many_tiny_maps_that_skip_all_they_have_end_the_job_early(job):
+    job.give([f"{n:03}" for n in range(200)])
+    job.map("sh -c '! read line'", "-inputformat", "NLineInputFormat", status=1)
+    assert "the mapper has failed on each of its first 11 records" in job.stderr
+
+
+def test_tiny_bad_files_that_end_before_a_large_good_one_do_not_end_the_job(job):
+    job.give(numbers(1000))
+    for n in range(12):
+        job.give(["bad"], f"junk-{n}")
+    # The large file's mapper waits for the empty file's, which starts last.
+    job.give([], "empty")
+    job.script(
+        "map.sh",
+        f"""
+        case $mapreduce_map_input_file in
+          *empty) touch '{job.folder}/go' ;;
+          *lines) until [ -e '{job.folder}/go' ]; do sleep 0.1; done ;;
+        esac
+        {PICKY}
+        """,
+    )
+    assert job.map("sh map.sh", "-Dfaro.slots=2") == numbers(1000)
+    assert job.counters()["MAP_SKIPPED_RECORDS"] == 12
+
+
 def test_a_reducer_skips_whole_groups_and_their_keys_are_printed_safely(job):
     key = "bad \x1b[2J<b>"
     job.give([f"{n}\tx" for n in range(100)] + [f"{key}\t{n}" for n in range(3)] + ["50\tbad"])
@@ -314,7 +349,7 @@ def test_small_files_that_share_a_mapper_under_parallel(job):
     assert sorted(job.named()) == [places[n][n] for n in (0, 5, 10)]
 
 
-@pytest.mark.parametrize("folder", ["none", "else where/bad", "out/_bad"])
+@pytest.mark.parametrize("folder", ["none", "else where/bad", "out/bad"])
 def test_the_folder_for_skipped_records(job, folder):
     places = job.give(numbers(20, [0]))
     job.map(PICKY, f"-Dmapreduce.job.skip.outdir={folder}")

@@ -48,6 +48,32 @@ TEST(BadItemSearch, TheEstimateDoesNotRefuseAShareAtTheLimit) {
   EXPECT_EQ(search.skipped(), bad);
 }
 
+TEST(BadItemSearch, BadItemsAtAllTheRoundPlacesLeaveABaseline) {
+  const Items bad{0, 1, 15'000, 20'000, 30'000, 40'000, 45'000, 59'999};
+  BadItemSearch search({.most_skipped = 10});
+  EXPECT_FALSE(search.search({0, 60'000}, failing_on(bad)));
+  EXPECT_EQ(search.skipped(), bad);
+}
+
+TEST(BadItemSearch, AnItemThatNeedsAnEarlierOneIsBadOnlyIfThatOneIs) {
+  constexpr std::uint64_t size = 1000;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    std::mt19937_64 random(seed);
+    const Items bad{random() % size, random() % size, random() % size};
+    const std::uint64_t needed = seed % 4 == 0 ? *bad.begin() : random() % (size / 2);
+    Items needy;
+    for (int i = 0; i < 5; ++i) needy.insert(needed + 1 + random() % (size - needed - 1));
+    BadItemSearch search({.most_skipped = 10});
+    EXPECT_FALSE(search.search({0, size}, [&](const ItemSelection& selection, Patience patience) {
+      const bool lacks_item = holds_any(selection, needy) && !holds_any(selection, {needed});
+      return lacks_item ? Verdict::failed : failing_on(bad)(selection, patience);
+    }));
+    Items expected = bad;
+    if (bad.contains(needed)) expected.insert(needy.begin(), needy.end());
+    EXPECT_EQ(search.skipped(), expected) << seed;
+  }
+}
+
 TEST(BadItemSearch, AnOutageIsNotBlamedOnAnItemWheneverItStartsAndEnds) {
   for (int start = 1; start < 10; ++start) {
     for (int length = 1; length < 40; ++length) {

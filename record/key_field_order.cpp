@@ -48,6 +48,9 @@ class KeyFieldOrder final : public KeyOrder {
   [[nodiscard]] Form form() const override { return Form::normalised; }
 
   bool normalise(std::string_view key, std::string& out) const override {
+    // Sorts and merges keep the normalised form beside the key, which is too much memory for a very long one.
+    constexpr std::size_t longest_key = std::size_t{4} << 20;
+    if (key.size() > longest_key) return false;
     for (std::size_t i = 0; i < numbers_.size(); ++i) {
       const KeyRange& range = fields_.ranges[i];
       auto slice = fields_.slice(text_payload(key), range);

@@ -53,8 +53,9 @@ struct Input {
            std::min(rest.size(), column_width);
   }
 
-  /// Makes the key outlive the reader's buffer.
-  void keep_key() { key = copies[turn ^= 1].assign(key); }
+  /// Makes the key outlive the reader's buffer. The start of a very long one is enough: a key that shares all
+  /// of that gets the last column's code, and ties of that code are broken by the whole keys.
+  void keep_key() { key = copies[turn ^= 1].assign(key.substr(0, (last_column + 2) * column_width)); }
 };
 
 struct Contender {

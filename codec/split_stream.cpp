@@ -54,6 +54,11 @@ class CompressedStream final : public SplitStream {
 
 }  // namespace
 
+bool is_splittable(std::string_view path) {
+  const auto codec = codec_for_path(path, {});
+  return !codec || codec->suffix() == ".bz2";
+}
+
 std::unique_ptr<SplitStream> plain_stream(const RandomAccessSource& file, std::uint64_t start,
                                           std::uint64_t end) {
   return std::make_unique<PlainStream>(file, start, end);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <string_view>
 
 #include "codec/codec.hpp"
 #include "faro/formats.hpp"
@@ -23,6 +24,9 @@ class SplitStream : public os::ByteSource {
   /// How far the stored file has been read.
   [[nodiscard]] virtual std::uint64_t file_position() const = 0;
 };
+
+/// Whether a file can be read from the middle: its suffix names no codec, or bzip2.
+bool is_splittable(std::string_view path);
 
 /// Bytes `start` to `end` of a file that is not compressed. `file` must outlive the stream, here and below.
 std::unique_ptr<SplitStream> plain_stream(const RandomAccessSource& file, std::uint64_t start,

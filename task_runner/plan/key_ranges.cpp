@@ -3,8 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 
+#include "codec/codec.hpp"
 #include "conf/table/formats.hpp"
+#include "conf/table/input_output.hpp"
 #include "conf/table/jobs.hpp"
 #include "conf/table/map_side.hpp"
 #include "os/error.hpp"
@@ -35,16 +39,37 @@ bool has_key_ranges(const JobDefinition& job, const conf::Settings& settings) {
   return is_named ? record::wants_total_order(settings) : job.sorts_totally;
 }
 
-/// Chooses evenly spaced ones among `pieces`, at a density of `places_per_byte`.
-std::vector<FileSplit> spaced_pieces(const std::vector<FileSplit>& pieces, double places_per_byte) {
+/// Whether a split may start at any byte of an uncompressed file, and then starts with the next record.
+bool reads_lines(const JobPlan& plan) {
+  const std::string format = plan.tasks.settings.get(conf::input_output.input_format);
+  return !plan.job.input_format && (format == "text" || format == "keyvalue");
+}
+
+/// Chooses those of `pieces` in which a sampling place falls, at a density of `places_per_byte`. A small piece
+/// holds one place or none, and a file that cannot be split holds many. If they `are_lines`, a chosen piece is
+/// moved to start at its place.
+std::vector<FileSplit> spaced_pieces(const std::vector<FileSplit>& pieces, double places_per_byte, bool are_lines) {
   std::vector<FileSplit> chosen;
-  double owed = 0.5;
-  for (const FileSplit& piece : pieces) {
-    // A piece is chosen if a sampling place falls in it. A small piece holds one place or none, and a file
-    // that cannot be split holds many.
-    owed += static_cast<double>(piece.length) * places_per_byte;
-    if (owed >= 1) chosen.push_back(piece);
-    owed -= static_cast<double>(static_cast<std::size_t>(owed));
+  // From the start of the current piece, as a share of the distance between two places.
+  double to_next_place = 0;
+  double files = 0;
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    FileSplit piece = pieces[i];
+    // Files that are each in order, as the logs of several hosts are, would all give the same few keys if their
+    // places were at the same offsets. Multiples of the golden ratio spread those most evenly.
+    if (are_lines && piece.start == 0) to_next_place = std::fmod(files++ * std::numbers::phi, 1.0);
+    const auto offset = static_cast<std::uint64_t>(to_next_place / places_per_byte);
+    to_next_place -= static_cast<double>(piece.length) * places_per_byte;
+    if (to_next_place >= 0) continue;
+    to_next_place -= std::floor(to_next_place);
+
+    const bool ends_file = i + 1 == pieces.size() || pieces[i + 1].start == 0;
+    const bool is_small_file = piece.start == 0 && ends_file && piece.length <= largest_file_sampled_whole;
+    if (are_lines && !is_small_file && !codec::codec_for_path(piece.path, {}) && offset < piece.length) {
+      piece.start += offset;
+      piece.length = std::min(piece.length, piece.length - offset + (ends_file ? 0 : pieces[i + 1].length));
+    }
+    chosen.push_back(std::move(piece));
   }
   return chosen;
 }
@@ -63,7 +88,7 @@ SamplePlan plan_sample(const JobPlan& plan, const std::vector<FileSplit>& splits
                 .bytes_per_place = most_sample_bytes / places,
                 .tolerates_failures =
                     tolerated_percent * tasks.maps >= 100 || skip_options(plan.job, tasks).map.is_on()}};
-  const std::vector<FileSplit> chosen = spaced_pieces(pieces, sample.rules.places_per_byte);
+  const std::vector<FileSplit> chosen = spaced_pieces(pieces, sample.rules.places_per_byte, reads_lines(plan));
   sample.maps.resize(std::min({chosen.size(), tasks.maps, most_sampling_maps}));
   for (std::size_t i = 0; i < chosen.size() && !sample.maps.empty(); ++i)
     sample.maps[i * sample.maps.size() / chosen.size()].push_back(chosen[i]);

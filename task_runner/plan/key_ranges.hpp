@@ -9,6 +9,9 @@
 
 namespace faro::task_runner {
 
+/// A file of up to this size is sampled from all of its records, and not from those at one place.
+inline constexpr std::uint64_t largest_file_sampled_whole = std::uint64_t{256} << 10;
+
 /// Refuses a partitioner that the job cannot have. For a total order, it reads the partition file into the
 /// plan's key ranges, or else plans the sample that will give them.
 void plan_partitions(JobPlan& plan, const std::vector<FileSplit>& splits);

@@ -1,6 +1,7 @@
 #include "task_runner/task/key_sample.hpp"
 
-#include "codec/codec.hpp"
+#include "codec/split_stream.hpp"
+#include "faro/detail/hadoop_types.hpp"
 #include "os/error.hpp"
 #include "task_runner/plan/key_ranges.hpp"
 #include "task_runner/plan/serialization.hpp"
@@ -30,19 +31,18 @@ Allowance allowance_for(const FileSplit& split, const SampleRules& rules) {
 /// The first records of a piece stand for it only if the piece was cut to start at a sampling place. A file
 /// that cannot be cut, or is too small for that, may be in order, so its sample must come from all of it.
 bool is_sampled_throughout(const FileSplit& split, const SampleRules& rules) {
-  constexpr std::uint64_t small_split = 16 << 10;
-  const auto codec = codec::codec_for_path(split.path, {});
-  return split.length <= small_split || (codec && codec->suffix() != ".bz2") ||
+  return (split.start == 0 && split.length <= largest_file_sampled_whole) || !codec::is_splittable(split.path) ||
          static_cast<double>(split.length) * rules.places_per_byte >= 2;
 }
 
 /// The density is that of the stored bytes, applied to the decompressed ones. So a compressed file has its
 /// true weight beside other files.
-SpreadSample sample_throughout(RecordReader& reader, const FileSplit& split, Allowance allowance,
-                               const TaskEnvironment& environment) {
+SpreadSample sample_throughout(RecordReader& reader, const FileSplit& split, Allowance allowance, std::uint32_t seed,
+ const TaskEnvironment& environment) {
   SpreadSample sample({.records_per_byte = static_cast<double>(allowance.records) /
                                            static_cast<double>(std::max<std::uint64_t>(split.length, 1)),
-                       .memory = std::min(4 * allowance.bytes, environment.memory.size() / 2)});
+                       .memory = std::min(4 * allowance.bytes, environment.memory.size() / 2),
+ .counts_keys = reader.types().key != &record::long_type, .seed = seed});
   for (auto records = reader.next(); !records.empty(); records = reader.next()) {
     environment.status.keep_alive();
     sample.offer(records);
@@ -99,13 +99,15 @@ void sample_keys(const JobRecipe& recipe, const TaskEnvironment& environment, co
   const bool cuts_text = recipe.sort.order->form() == KeyOrder::Form::text;
   std::vector<std::string> keys;
   const SampleRules& rules = recipe.sample.value();
+  constexpr int bits_for_splits = 16;
+  std::uint32_t seed = environment.attempt.task << bits_for_splits;
   for (const FileSplit& split : input) {
     try {
       const auto reader = format->open(split, environment.input);
       Allowance allowance = allowance_for(split, rules);
       std::optional<SpreadSample> spread;
       if (is_sampled_throughout(split, rules)) {
-        spread = sample_throughout(*reader, split, allowance, environment);
+        spread = sample_throughout(*reader, split, allowance, seed++, environment);
         allowance.records = SIZE_MAX;
       }
       SplitSampler sampler(spread ? static_cast<RecordSource&>(*spread) : *reader, allowance, cuts_text,

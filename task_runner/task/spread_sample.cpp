@@ -4,10 +4,17 @@
 
 namespace faro::task_runner {
 
+SpreadSample::SpreadSample(Options options) : highest_rank_(options.records_per_byte), options_(options) {
+  // Seeds that lie close together would give related numbers.
+  std::seed_seq mixed{options.seed};
+  random_.seed(mixed);
+}
+
 void SpreadSample::offer(std::span<const Record> records) {
   constexpr auto range = static_cast<double>(std::minstd_rand::max());
   for (const Record& record : records) {
-    const auto size = static_cast<double>(record.key.size() + record.value.size() + 1);
+    const std::size_t bytes = record.value.size() + (options_.counts_keys ? record.key.size() : 0);
+    const auto size = static_cast<double>(std::max<std::size_t>(bytes, 1));
     const auto drawn = static_cast<double>(random_());
     if (drawn < highest_rank_ * size * range) keep(record, drawn / range / size);
   }
@@ -16,11 +23,11 @@ void SpreadSample::offer(std::span<const Record> records) {
 void SpreadSample::keep(const Record& record, double rank) {
   const auto cost = [](const auto& one) { return one.key.size() + one.value.size() + 2 * sizeof(Kept); };
   // One very large record must not crowd out all the others.
-  if (cost(record) > memory_ / 2) return;
+  if (cost(record) > options_.memory / 2) return;
   used_ += cost(record);
   kept_.push_back({rank, std::string(record.key), std::string(record.value)});
   std::push_heap(kept_.begin(), kept_.end());
-  while (used_ > memory_) {
+  while (used_ > options_.memory) {
     std::pop_heap(kept_.begin(), kept_.end());
     highest_rank_ = kept_.back().rank;
     used_ -= cost(kept_.back());

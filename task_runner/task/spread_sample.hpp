@@ -16,9 +16,13 @@ class SpreadSample final : public RecordSource {
     /// How many records to keep for each byte of records. Fewer are kept if they would not fit.
     double records_per_byte = 0;
     std::size_t memory = 0;
+    /// False for keys that are not in the file, such as the offsets of lines.
+    bool counts_keys = true;
+    /// Files of one shape must get different seeds, or each would give the records at the same places.
+    std::uint32_t seed = 0;
   };
 
-  explicit SpreadSample(Options options) : highest_rank_(options.records_per_byte), memory_(options.memory) {}
+  explicit SpreadSample(Options options);
 
   void offer(std::span<const Record> records);
   /// Gives the sample, in random order, so that any first part of it is a sample too. Nothing may be offered
@@ -38,7 +42,7 @@ class SpreadSample final : public RecordSource {
   void keep(const Record& record, double rank);
 
   double highest_rank_;
-  std::size_t memory_;
+  Options options_;
   std::size_t used_ = 0;
   /// A heap, with the highest rank at the front.
   std::vector<Kept> kept_;

@@ -1,5 +1,6 @@
 """Key ranges, from a partition file and from a sample."""
 
+import gzip
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,37 @@ def test_sampled_ranges_are_even_whatever_the_order_of_the_input(step):
     faro("run", "sort", "in", "out", "-Dmapreduce.job.reduces=8")
     sizes = [data.count(b"\n") for data in parts("out").values()]
     assert sum(sizes) == count and max(sizes) < 1.25 * count / 8
+
+
+def numbered(numbers):
+    return "".join(f"{number:07}\n" for number in numbers).encode()
+
+
+def in_turn(files, suffix=""):
+    """Files that are each in order, over the same range of keys."""
+    return {f"{file}{suffix}": range(file, 288_000, files) for file in range(files)}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        pytest.param({"a.gz": range(288_000)}, id="one gzip file"),
+        pytest.param({"a.gz": range(288_000, 0, -1)}, id="reversed"),
+        pytest.param({"a.gz": range(144_000), "b": range(144_000, 288_000)}, id="gzip beside plain"),
+        pytest.param(in_turn(96, ".gz"), id="many gzip files"),
+        pytest.param(in_turn(48), id="many plain files"),
+        pytest.param(in_turn(6), id="a few plain files"),
+        pytest.param(in_turn(600), id="tiny files"),
+    ],
+)
+def test_sampled_ranges_are_even_for_files_that_are_each_in_order(files):
+    Path("logs").mkdir()
+    for name, numbers in files.items():
+        text = numbered(numbers)
+        Path("logs", name).write_bytes(gzip.compress(text, 1) if name.endswith(".gz") else text)
+    faro("run", "sort", "logs", "out", "-Dmapreduce.job.reduces=8")
+    assert b"".join(parts("out").values()) == numbered(sorted(n for each in files.values() for n in each))
+    assert max(data.count(b"\n") for data in parts("out").values()) < 1.3 * 288_000 / 8
 
 
 @pytest.mark.parametrize(

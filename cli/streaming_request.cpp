@@ -42,6 +42,7 @@ class Translation {
     for (const conf::Text& setting : protocol_settings) copy("-io", setting);
     if (invocation_.has("-lazyOutput")) set(conf::map_side.lazy_output, "true", "-lazyOutput");
     if (invocation_.has("--parallel")) set(conf::streaming.parallel, "true", "--parallel");
+    if (invocation_.has("--sort-values")) set(conf::streaming.sort_values, "true", "--sort-values");
     set(conf::streaming.input_dirs, conf::joined(invocation_.values("-input"), ","), "-input");
     for (const auto* const option : {"-files", "-file", "-cacheFile"})
       add_files(option, conf::streaming.files);

@@ -40,6 +40,8 @@ std::vector<Parameter> streaming_parameters() {
       once("--parallel", "",
            "Use every core: several reduces, several mappers for a large gzip file, and one for many small "
            "files."),
+      once("--sort-values", "",
+           "Give each key's values in byte order, so that every run reduces the same lines."),
       repeated("-files", "A,B#NAME", "Files to put in each task's folder."),
       repeated("-archives", "A,B#NAME", "Zip, jar or tar files to unpack there."),
       repeated("-cmdenv", "NAME=VALUE", "A variable for the commands."),

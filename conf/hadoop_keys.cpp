@@ -101,15 +101,17 @@ constexpr auto groups = std::to_array<Group>({
      "mapreduce.multiple-outputs-close-threads mo.* mapred.outputformat.numOfTrailingLegs "
      "mapreduce.input.multipleinputs.* mapred.input.dir.formats mapred.input.dir.mappers "
      "mapreduce.input.sequencefileinputfilter.* sequencefile.filter.* fixedlengthinputformat.record.length "
-     "mapreduce.input.fileinputformat.split.minsize.per.node "
-     "mapreduce.input.fileinputformat.split.minsize.per.rack mapred.min.split.size.per.node "
-     "mapred.min.split.size.per.rack mapreduce.mapper.multithreadedmapper.* "
+     "mapreduce.mapper.multithreadedmapper.* "
      "mapreduce.output.lazyoutputformat.outputformat mapred.lazy.output.format "
      "mapreduce.output.seqbinaryoutputformat.* mapred.seqbinary.* mapreduce.partition.binarypartitioner.* "
      "mapred.binary.partitioner.* mapreduce.jobcontrol.createdir.ifnotexist create.empty.dir.if.nonexist "
-     "io.map.index.interval io.map.index.skip io.mapfile.* io.seqfile.compression.type "
+     "io.map.index.interval io.map.index.skip io.mapfile.* "
      "io.seqfile.local.dir seq.io.sort.* avro.reflect.pkgs "
      "io.compression.codec.lzo.*"},
+    {Treatment::harmless, "It groups the blocks of a node or a rack. faro combines files wherever they lie.",
+     "mapreduce.input.fileinputformat.split.minsize.per.node mapred.min.split.size.per.node "
+     "mapreduce.input.fileinputformat.split.minsize.per.rack mapred.min.split.size.per.rack"},
+    {Treatment::harmless, "loadtb reads it, and no job does.", "io.seqfile.compression.type"},
     {Treatment::harmless, "Hadoop writes it for its own use as it submits or runs a job.",
      "mapreduce.job.dir mapreduce.job.jar mapred.jar mapreduce.job.splitfile "
      "mapreduce.job.submithostaddress mapreduce.job.submithostname mapreduce.job.user.name user.name "

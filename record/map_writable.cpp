@@ -24,7 +24,7 @@ constexpr int first_id = -127;
 constexpr auto usual_classes = std::to_array<std::string_view>(
     {"ArrayWritable", "BooleanWritable", "BytesWritable", "FloatWritable", "IntWritable", "LongWritable",
      "MapWritable", "MD5Hash", "NullWritable", "ObjectWritable", "SortedMapWritable", "Text",
-     "TwoDArrayWritable", "UTF8", "VIntWritable", "VLongWritable"});
+     "TwoDArrayWritable", "VIntWritable", "VLongWritable"});
 
 constexpr auto fixed_sizes = std::to_array<std::pair<const WritableType*, std::size_t>>({{&null_type, 0},
                                                                                          {&boolean_type, 1},

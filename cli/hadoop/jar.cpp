@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cli/hadoop/hadoop_log.hpp"
+#include "cli/hadoop/typed_bytes.hpp"
 #include "cli/help.hpp"
 #include "cli/job_command.hpp"
 #include "cli/streaming_request.hpp"
@@ -80,6 +81,8 @@ ExitCode run(const Invocation& invocation) {
       return report(launch_error, fmt::format("Error Launching job : {}", error.what()));
     return report_settings(error);
   } catch (const os::IoError& error) {
+    // The reader of `-output -` has left, which needs no message.
+    if (error.code() == std::errc::broken_pipe && log.outcome() == JobResult::Outcome::succeeded) throw;
     return report(launch_error, fmt::format("Error Launching job : {}", error.what()));
   }
   if (log.outcome() == JobResult::Outcome::interrupted) return report(interrupted, "Job was interrupted");
@@ -99,7 +102,11 @@ int run_hadoop_jar(std::span<const std::string> words, Invocation& invocation) {
       throw os::BadSettings(
           fmt::format("faro runs no jar but Hadoop Streaming's, so not '{}'", os::printable(jar)));
     }
-    parse_streaming_words(words.subspan(1), invocation);
+    words = words.subspan(1);
+    if (is_typed_bytes_command(words)) return run_typed_bytes_command(words, invocation.settings);
+    if (!words.empty() && words.front() == "streamjob") words = words.subspan(1);
+    parse_streaming_words(words, invocation);
+    if (invocation.has("--quiet")) set_hadoop_log_level(os::LogLevel::warning);
     if (wants_streaming_help(invocation)) {
       fmt::print("{}", help_text(streaming_definition(), "faro-hadoop jar hadoop-streaming.jar"));
       return done;

@@ -10,6 +10,7 @@
 #include "conf/table/map_side.hpp"
 #include "conf/table/streaming.hpp"
 #include "conf/table/yarn.hpp"
+#include "task_runner/formats/format_options.hpp"
 #include "task_runner/plan/parallel_maps.hpp"
 
 namespace faro::task_runner {
@@ -91,7 +92,10 @@ std::optional<std::string> remedy_for_maps(const JobResult& job, const Period& m
   if (!maps.waited_for_one_task()) return std::nullopt;
   if (job.settings.get(conf::input_output.input_format) == "nline")
     return "More lines of input, or fewer lines for each map, would give more maps";
-  if (!lacks_parallel(job.settings))
+  if (combines_files(job.settings))
+    return fmt::format("A smaller {} would give more maps", conf::input_output.max_split_size.name);
+  // A job that tolerates failed maps keeps Hadoop's maps under --parallel too.
+  if (!lacks_parallel(job.settings) || job.settings.get(conf::jobs.map_failure_percent) > 0)
     return fmt::format("Map {} ran longest; its input in several files would give more maps",
                        maps.longest_task);
   // --parallel leaves a small compressed file whole, and the sizes of single files are not known here.

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "codec/split_stream.hpp"
 #include "conf/table/input_output.hpp"
 #include "task_runner/formats/splits.hpp"
 
@@ -16,9 +17,8 @@ std::uint64_t next_piece(std::uint64_t left, std::uint64_t largest) {
 
 }  // namespace
 
-std::vector<std::vector<FileSplit>> combined_splits(
-    const std::vector<FileSystem::Entry>& files, std::uint64_t largest,
-    const std::function<bool(const std::string& path)>& can_split) {
+std::vector<std::vector<FileSplit>> combined_splits(const std::vector<FileSystem::Entry>& files,
+                                                    std::uint64_t largest) {
   if (largest == 0) largest = UINT64_MAX;
   std::vector<std::vector<FileSplit>> maps;
   std::vector<FileSplit> waiting;
@@ -27,7 +27,8 @@ std::vector<std::vector<FileSplit>> combined_splits(
   std::vector<FileSplit> last;
   for (const FileSystem::Entry& file : files) {
     if (file.size == 0) waiting.push_back({file.path, 0, 0});
-    const std::uint64_t largest_piece = file.size > largest && can_split(file.path) ? largest : file.size;
+    const std::uint64_t largest_piece =
+        file.size > largest && codec::is_splittable(file.path) ? largest : file.size;
     for (std::uint64_t start = 0; start < file.size;) {
       const std::uint64_t length = next_piece(file.size - start, largest_piece);
       waiting.push_back({file.path, start, length});

@@ -105,13 +105,8 @@ bool combines_files(const conf::Settings& settings) {
 }
 
 std::vector<std::vector<FileSplit>> combined_maps(const conf::Settings& settings, FileSystem& files) {
-  const codec::CodecOptions codecs = codec::codec_options(settings);
   return combined_splits(files.input_files(),
-                         settings.get_if_set(conf::input_output.max_split_size).value_or(0),
-                         [&](const std::string& path) {
-                           const auto codec = codec::codec_for_path(path, codecs);
-                           return !codec || codec->suffix() == ".bz2";
-                         });
+                         settings.get_if_set(conf::input_output.max_split_size).value_or(0));
 }
 
 std::unique_ptr<OutputFormat> output_format_from(const conf::Settings& settings) {

@@ -45,18 +45,19 @@ bool reads_lines(const JobPlan& plan) {
   return !plan.job.input_format && (format == "text" || format == "keyvalue");
 }
 
-/// Chooses those of `pieces` in which a sampling place falls, at a density of `places_per_byte`. A small piece
-/// holds one place or none, and a file that cannot be split holds many. If they `are_lines`, a chosen piece is
-/// moved to start at its place.
-std::vector<FileSplit> spaced_pieces(const std::vector<FileSplit>& pieces, double places_per_byte, bool are_lines) {
+/// Chooses those of `pieces` in which a sampling place falls, at a density of `places_per_byte`. A small
+/// piece holds one place or none, and a file that cannot be split holds many. If they `are_lines`, a chosen
+/// piece is moved to start at its place.
+std::vector<FileSplit> spaced_pieces(const std::vector<FileSplit>& pieces, double places_per_byte,
+                                     bool are_lines) {
   std::vector<FileSplit> chosen;
   // From the start of the current piece, as a share of the distance between two places.
   double to_next_place = 0;
   double files = 0;
   for (std::size_t i = 0; i < pieces.size(); ++i) {
     FileSplit piece = pieces[i];
-    // Files that are each in order, as the logs of several hosts are, would all give the same few keys if their
-    // places were at the same offsets. Multiples of the golden ratio spread those most evenly.
+    // Files that are each in order, as the logs of several hosts are, would all give the same few keys if
+    // their places were at the same offsets. Multiples of the golden ratio spread those most evenly.
     if (are_lines && piece.start == 0) to_next_place = std::fmod(files++ * std::numbers::phi, 1.0);
     const auto offset = static_cast<std::uint64_t>(to_next_place / places_per_byte);
     to_next_place -= static_cast<double>(piece.length) * places_per_byte;
@@ -88,7 +89,8 @@ SamplePlan plan_sample(const JobPlan& plan, const std::vector<FileSplit>& splits
                 .bytes_per_place = most_sample_bytes / places,
                 .tolerates_failures =
                     tolerated_percent * tasks.maps >= 100 || skip_options(plan.job, tasks).map.is_on()}};
-  const std::vector<FileSplit> chosen = spaced_pieces(pieces, sample.rules.places_per_byte, reads_lines(plan));
+  const std::vector<FileSplit> chosen =
+      spaced_pieces(pieces, sample.rules.places_per_byte, reads_lines(plan));
   sample.maps.resize(std::min({chosen.size(), tasks.maps, most_sampling_maps}));
   for (std::size_t i = 0; i < chosen.size() && !sample.maps.empty(); ++i)
     sample.maps[i * sample.maps.size() / chosen.size()].push_back(chosen[i]);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codec/codec.hpp"
+#include "codec/split_stream.hpp"
 #include "conf/table/input_output.hpp"
 #include "conf/table/jobs.hpp"
 #include "conf/table/streaming.hpp"
@@ -77,11 +77,7 @@ std::size_t size_parallel_tasks(JobPlan& plan, const std::vector<FileSplit>& spl
   const conf::Settings& settings = plan.tasks.settings;
   const std::size_t slots = slots_of(plan.tasks);
   if (!keeps_hadoop_maps(settings)) {
-    const codec::CodecOptions codecs = codec::codec_options(settings);
-    const auto is_unsplittable = [&](const std::string& path) {
-      const auto codec = codec::codec_for_path(path, codecs);
-      return codec && codec->suffix() != ".bz2";
-    };
+    const auto is_unsplittable = [](const std::string& path) { return !codec::is_splittable(path); };
     ParallelMaps planned =
         plan_maps(plan, splits_for_slots(plan, size_of(splits), slots),
                   {.slots = slots, .is_unsplittable = is_unsplittable, .weight_of = weight_of});

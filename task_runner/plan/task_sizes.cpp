@@ -6,6 +6,7 @@
 #include "conf/table/input_output.hpp"
 #include "conf/table/map_side.hpp"
 #include "faro/detail/hadoop_types.hpp"
+#include "task_runner/formats/format_options.hpp"
 #include "task_runner/plan/engine_options.hpp"
 #include "task_runner/plan/job_parts.hpp"
 #include "task_runner/plan/parallel_tasks.hpp"
@@ -168,6 +169,10 @@ std::vector<FileSplit> size_tasks(JobPlan& plan, const std::optional<os::Machine
   std::vector<FileSplit> splits = format->splits(*plan.input, SettingsReader(settings));
   std::size_t reduces =
       machine ? size_for_machine(plan, *format, splits, *machine) : size_for_cluster(plan, splits);
+  if (combines_files(settings)) {
+    plan.maps = combined_maps(settings, *plan.input);
+    std::ranges::stable_sort(plan.maps, std::greater(), size_of);
+  }
   if (is_parallel(plan)) {
     const codec::CodecOptions codecs = codec::codec_options(settings);
     reduces = size_parallel_tasks(plan, splits, reduces,

@@ -10,8 +10,8 @@
 #include "record/java/regex.hpp"
 #include "record/java/text.hpp"
 #include "record/java/utf8.hpp"
+#include "record/map_writable.hpp"
 #include "task_runner/streaming/batch_writer.hpp"
-#include "task_runner/streaming/record_encoder.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -90,9 +90,9 @@ void FieldSelection::run(RecordSource& input, RecordTypes input_types, RecordSin
   for (auto batch = input.next(); !batch.empty(); batch = input.next()) {
     for (const Record& record : batch) {
       line.clear();
-      if (!options_.ignores_key) append_as_java_text(*input_types.key, record.key, line);
+      if (!options_.ignores_key) record::append_java_text(*input_types.key, record.key, line);
       if (!options_.is_mapper) line += options_.separator;
-      append_as_java_text(*input_types.value, record.value, line);
+      record::append_java_text(*input_types.value, record.value, line);
       if (!record::is_ascii(line)) line = record::with_valid_utf8(line);
       split_fields(line, separator, fields);
       join(options_.key, fields, key);

@@ -4,6 +4,8 @@
 #include "faro/detail/hadoop_types.hpp"
 #include "os/releasing_copy.hpp"
 #include "record/java/text.hpp"
+#include "record/map_writable.hpp"
+#include "record/other_writables.hpp"
 #include "record/typed_bytes.hpp"
 
 namespace faro::task_runner {
@@ -28,7 +30,7 @@ void append_text(const WritableType& type, std::string_view field, std::string& 
   } else if (holds_bytes(type)) {
     out += field.substr(length_size);
   } else {
-    append_as_java_text(type, field, out);
+    record::append_java_text(type, field, out);
   }
 }
 
@@ -39,6 +41,7 @@ void append_raw(const WritableType& type, std::string_view field, std::string& o
 /// The typed bytes code of a type whose serialised bytes can follow that code unchanged.
 std::optional<record::TypeCode> plain_code(const WritableType& type) {
   if (&type == &record::bytes_type) return record::TypeCode::bytes;
+  if (&type == &record::byte_type) return record::TypeCode::byte;
   if (&type == &record::boolean_type) return record::TypeCode::boolean;
   if (&type == &record::int_type) return record::TypeCode::int32;
   if (&type == &record::long_type) return record::TypeCode::int64;
@@ -61,6 +64,13 @@ void append_typed(const WritableType& type, std::string_view field, std::string&
                           static_cast<std::int32_t>(record::read_whole_vint(number)));
   } else if (&type == &record::vlong_type) {
     os::append_big_endian(begin(record::TypeCode::int64), record::read_whole_vint(number));
+  } else if (&type == &record::map_type || &type == &record::sorted_map_type) {
+    const std::vector<record::MapEntry> entries = record::map_entries(type, field);
+    os::append_big_endian(begin(record::TypeCode::map), static_cast<std::int32_t>(entries.size()));
+    for (const auto& [key, value] : entries) {
+      append_typed(*key.type, key.bytes, out);
+      append_typed(*value.type, value.bytes, out);
+    }
   } else {
     std::string named;
     append_with_length(type.class_name, named);
@@ -69,16 +79,6 @@ void append_typed(const WritableType& type, std::string_view field, std::string&
 }
 
 }  // namespace
-
-void append_as_java_text(const WritableType& type, std::string_view field, std::string& out) {
-  if (&type == &record::text_type) {
-    out += record::with_valid_utf8(record::text_payload(field));
-  } else if (&type == &record::null_type) {
-    out += "(null)";
-  } else {
-    type.append_text(field, out);
-  }
-}
 
 RecordEncoder::RecordEncoder(EncoderOptions options, RecordTypes types)
     : options_(std::move(options)),

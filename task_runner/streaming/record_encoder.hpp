@@ -9,9 +9,6 @@
 
 namespace faro::task_runner {
 
-/// Appends what Java's toString() gives for a serialised key or value.
-void append_as_java_text(const WritableType& type, std::string_view field, std::string& out);
-
 /// Turns records into what a command reads.
 class RecordEncoder {
  public:

@@ -31,18 +31,19 @@ Allowance allowance_for(const FileSplit& split, const SampleRules& rules) {
 /// The first records of a piece stand for it only if the piece was cut to start at a sampling place. A file
 /// that cannot be cut, or is too small for that, may be in order, so its sample must come from all of it.
 bool is_sampled_throughout(const FileSplit& split, const SampleRules& rules) {
-  return (split.start == 0 && split.length <= largest_file_sampled_whole) || !codec::is_splittable(split.path) ||
-         static_cast<double>(split.length) * rules.places_per_byte >= 2;
+  return (split.start == 0 && split.length <= largest_file_sampled_whole) ||
+         !codec::is_splittable(split.path) || static_cast<double>(split.length) * rules.places_per_byte >= 2;
 }
 
 /// The density is that of the stored bytes, applied to the decompressed ones. So a compressed file has its
 /// true weight beside other files.
-SpreadSample sample_throughout(RecordReader& reader, const FileSplit& split, Allowance allowance, std::uint32_t seed,
- const TaskEnvironment& environment) {
+SpreadSample sample_throughout(RecordReader& reader, const FileSplit& split, Allowance allowance,
+                               std::uint32_t seed, const TaskEnvironment& environment) {
   SpreadSample sample({.records_per_byte = static_cast<double>(allowance.records) /
                                            static_cast<double>(std::max<std::uint64_t>(split.length, 1)),
                        .memory = std::min(4 * allowance.bytes, environment.memory.size() / 2),
- .counts_keys = reader.types().key != &record::long_type, .seed = seed});
+                       .counts_keys = reader.types().key != &record::long_type,
+                       .seed = seed});
   for (auto records = reader.next(); !records.empty(); records = reader.next()) {
     environment.status.keep_alive();
     sample.offer(records);

@@ -1,5 +1,8 @@
 """A Streaming task's folder on YARN is as on one machine."""
 
+import base64
+import gzip
+import random
 import zipfile
 
 import pytest
@@ -48,3 +51,39 @@ def test_a_failure_on_a_file_of_the_start_folder_says_to_ship_it(cluster, tmp_pa
 
     job = start_faro(cluster, command, {"mapreduce.map.maxattempts": 1}, cwd=tmp_path).finish(status=1)
     assert "Ship it with -files table." in job.said()
+
+
+def test_parallel_deals_a_gzip_file_and_joins_small_ones_as_on_one_machine(cluster, tmp_path):
+    folder = tmp_path / "logs"
+    folder.mkdir()
+    (folder / "large.gz").write_bytes(
+        gzip.compress(base64.encodebytes(random.Random(1).randbytes(4_200_000)))
+    )
+    for number in range(5):
+        (folder / f"small{number}").write_text(f"line {number}\n")
+    cluster.put(folder, "/parallel")
+
+    def command(source, output):
+        return ["streaming", "--parallel", "-input", source, "-output", output, "-mapper", "cat"]
+
+    job = assert_same_on_cluster(cluster, command, folder, "/parallel", {"faro.slots": 2}, tmp_path)
+    assert (job.counter("Launched map tasks"), len(job.parts())) == (3, 2)
+
+
+def test_combined_files_sorted_values_and_the_list_of_copies_are_as_on_one_machine(cluster, tmp_path):
+    folder = tmp_path / "logs"
+    folder.mkdir()
+    for number in range(6):
+        (folder / f"{number}").write_text(f"{9 - number}\n")
+    cluster.put(folder, "/combined")
+    (tmp_path / "table").write_text("shipped\n")
+    (tmp_path / "map.sh").write_text('basename "$map_input_file"; cat "$mapreduce_job_cache_local_files" -')
+
+    def command(source, output):
+        words = ["-inputformat", "CombineTextInputFormat", "-files", "table", "-mapper", "sh map.sh"]
+        return ["streaming", "--sort-values", "-input", source, "-output", output, *words]
+
+    settings = {"mapreduce.input.fileinputformat.split.maxsize": 6}
+    job = assert_same_on_cluster(cluster, command, folder, "/combined", settings, tmp_path)
+    lines = ["0\t", *(f"0\t{number}" for number in range(4, 10)), "3\t", "shipped\t", "shipped\t"]
+    assert job.parts()["part-00000"].decode().splitlines() == lines

@@ -70,7 +70,14 @@ def test_long_lines_in_a_row_pass_through_a_command_in_the_same_memory(folder):
 
 def test_long_keys_that_differ_only_at_their_ends_are_sorted_and_grouped(folder):
     long = b"k" * (3 * MIB)
-    keys = [long + b"b", long, long + b"a", long[: MIB + 32], long[:MIB], *(long[:size] for size in range(49_133, 49_149))]
+    keys = [
+        long + b"b",
+        long,
+        long + b"a",
+        long[: MIB + 32],
+        long[:MIB],
+        *(long[:size] for size in range(49_133, 49_149)),
+    ]
     (folder / "in").mkdir()
     for number in range(3):
         (folder / f"in/{number}").write_bytes(b"\n".join(keys[number:] * 2))

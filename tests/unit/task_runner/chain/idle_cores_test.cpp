@@ -63,6 +63,14 @@ TEST(IdleCores, AJobThatCannotGainFromParallelIsNotToldOfIt) {
   EXPECT_TRUE(advises(job, "Map 1 ran longest"));
 }
 
+TEST(IdleCores, MapsThatParallelLeavesAloneGetOtherAdvice) {
+  JobResult job = streaming(job_of({{0, 60}}, {}));
+  job.settings.define("mapreduce.map.failures.maxpercent=5");
+  EXPECT_TRUE(advises(job, "Map 0 ran longest"));
+  job.settings.define("mapreduce.job.inputformat.class=CombineTextInputFormat");
+  EXPECT_TRUE(advises(job, "A smaller mapreduce.input.fileinputformat.split.maxsize"));
+}
+
 TEST(IdleCores, NothingIsSaidOfAShortBusyOrFailedJobOrOfOneOnYarn) {
   EXPECT_EQ(idle_cores_advice(job_of({{0, 9}}, {}), 8), "");
   EXPECT_EQ(idle_cores_advice(job_of({{0, 60}}, {}, 1), 1), "");

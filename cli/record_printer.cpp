@@ -1,11 +1,13 @@
 #include "cli/record_printer.hpp"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <unistd.h>
 #include <boost/json/serialize.hpp>
 
 #include <cerrno>
 
+#include "conf/text.hpp"
 #include "faro/detail/hadoop_types.hpp"
 #include "os/error.hpp"
 #include "os/hex.hpp"
@@ -38,6 +40,17 @@ void append_text_line(const RecordTypes& types, const Record& record, std::strin
   types.key->append_text(record.key, out);
   if (types.key != &record::null_type && types.value != &record::null_type) out += '\t';
   types.value->append_text(record.value, out);
+}
+
+const WritableType& printed_type(const conf::Settings& settings, const conf::Text& setting) {
+  if (conf::lowered(conf::trimmed(settings.get(setting))) == "raw") return record::opaque_type;
+  try {
+    return record::type_from(settings, setting, record::text_type);
+  } catch (const os::BadSettings& error) {
+    throw os::BadSettings(
+        fmt::format("{}\n  -D {}=raw prints any class as hex, and orders keys by their serialised bytes.",
+                    error.what(), setting.name));
+  }
 }
 
 }  // namespace
@@ -85,9 +98,9 @@ void RecordPrinter::flush() {
 }
 
 RecordTypes printed_types(const conf::Settings& settings, PrintFormat format) {
-  if (format != PrintFormat::hex) return record::map_output_types(settings);
-  return {&record::type_from(settings, record::map_output_key_setting(settings), record::text_type),
-          record::declared_map_output_types(settings).value};
+  return {&printed_type(settings, record::map_output_key_setting(settings)),
+          format == PrintFormat::hex ? record::declared_map_output_types(settings).value
+                                     : &printed_type(settings, record::map_output_value_setting(settings))};
 }
 
 }  // namespace faro::cli

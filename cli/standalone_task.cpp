@@ -3,12 +3,21 @@
 #include <poll.h>
 
 #include <array>
+#include <csignal>
 
 #include "os/process/process_tree.hpp"
 #include "task_runner/local/local_options.hpp"
 #include "task_runner/plan/engine_options.hpp"
 
 namespace faro::cli {
+namespace {
+
+/// It reaps none of them, since the task's thread still owns its children.
+void signal_descendants() {
+  for (const os::ProcessStatus& process : os::live_descendants()) ::kill(process.id, SIGKILL);
+}
+
+}  // namespace
 
 StandaloneTask::StandaloneTask(const conf::Settings& settings)
     : folders_(task_runner::scratch_roots(settings)),
@@ -32,7 +41,10 @@ void StandaloneTask::watch_signals() {
   os::uninterrupted([&] { return ::poll(watched.data(), watched.size(), -1); });
   if (watched[1].revents == 0) return;
   stop_.request_stop();
+  // A task that waits for a Streaming command sees no stop request until that command ends.
+  signal_descendants();
   if (os::uninterrupted([&] { return ::poll(watched.data(), 1, grace_ms); }) != 0) return;
+  signal_descendants();
   for (const std::string& folder : scratch_.folders()) os::remove_tree(folder);
   ::_exit(1);
 }

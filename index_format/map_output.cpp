@@ -61,9 +61,10 @@ SpillRecord read_any_index(const std::string& path, std::vector<std::string>& fa
   return index_entries(os::read_file(path, max_index_size));
 }
 
-void verify_segments(const std::string& path, const Expectation& expected, Verdict& verdict) {
+void verify_segments(const std::string& path, const std::string& index_path, const Expectation& expected,
+                     Verdict& verdict) {
   const auto data = std::make_shared<const os::File>(os::File::open(path));
-  const SpillRecord index = read_any_index(path + std::string(index_suffix), verdict.faults);
+  const SpillRecord index = read_any_index(index_path, verdict.faults);
   verdict.partitions = index.size();
   verdict.bytes = data->size();
   // If the index is damaged, one entry that looks compressed is taken as the damage, not as a sign of a
@@ -135,10 +136,11 @@ std::uint64_t check_segment(const std::shared_ptr<const RandomAccessSource>& dat
   return count;
 }
 
-Verdict verify_map_output(const std::string& path, const Expectation& expected) {
+Verdict verify_map_output(const std::string& path, const std::string& index_path,
+                          const Expectation& expected) {
   Verdict verdict;
   try {
-    verify_segments(path, expected, verdict);
+    verify_segments(path, index_path, expected, verdict);
   } catch (const os::Error& error) {
     verdict.faults.emplace_back(error.what());
   }

@@ -46,6 +46,7 @@ struct Verdict {
 };
 
 /// Checks the data file at `path` and its index. It goes on after a fault, to find them all.
-Verdict verify_map_output(const std::string& path, const Expectation& expected);
+Verdict verify_map_output(const std::string& path, const std::string& index_path,
+                          const Expectation& expected);
 
 }  // namespace faro::index_format

@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "cli/command.hpp"
-#include "cli/map_output_paths.hpp"
 #include "cli/record_printer.hpp"
+#include "cli/replay/found_files.hpp"
 #include "cli/replay/job_summary.hpp"
 #include "cli/replay/partition_printing.hpp"
 #include "cli/replay/partition_spread.hpp"
@@ -27,7 +27,7 @@ void print_partition(Invocation& invocation, const std::shared_ptr<const os::Fil
   const PrintFormat format = print_format(invocation);
   const Expectation expected{.format = segment_format(settings, read_spill_key(invocation)),
                              .types = format == PrintFormat::hex ? record::declared_map_output_types(settings)
-                                                                 : record::map_output_types(settings)};
+                                                                 : printed_types(settings, format)};
   // The checksum comes last, so a first pass keeps damaged records from being printed.
   check_segment(data, partition, index[partition], expected);
 
@@ -40,11 +40,11 @@ void print_partition(Invocation& invocation, const std::shared_ptr<const os::Fil
   printer.flush();
 }
 
-void inspect_file(Invocation& invocation, const std::string& path) {
-  const auto data = std::make_shared<const os::File>(os::File::open(path));
-  const SpillRecord index = read_index(path + std::string(index_suffix));
+void inspect_file(Invocation& invocation, const FoundOutput& output) {
+  const auto data = std::make_shared<const os::File>(os::File::open(output.data));
+  const SpillRecord index = read_index(output.index);
   if (invocation.has("--partition")) {
-    apply_enclosing_description(path, invocation.settings);
+    apply_enclosing_description(output.data, invocation.settings);
     return print_partition(invocation, data, index);
   }
   standard_output().write(print_format(invocation) == PrintFormat::json
@@ -53,12 +53,15 @@ void inspect_file(Invocation& invocation, const std::string& path) {
   check_layout(*data, index);
 }
 
-/// The one map output that `path` means: a file, or the folder that a file.out lies in.
-std::optional<std::string> single_output(const std::string& path) {
+/// The one map output that `path` means: a file, the folder that a file.out lies in, or a map's folder in a
+/// recording.
+std::optional<FoundOutput> single_output(const std::string& path) {
   std::error_code missing;
-  if (std::filesystem::is_directory(path, missing) && !os::exists(path + "/file.out")) return std::nullopt;
-  const std::vector<std::string> paths = map_outputs_at(path);
-  return paths.size() == 1 ? std::optional(paths.front()) : std::nullopt;
+  if (std::filesystem::is_directory(path, missing) && !os::exists(path + "/file.out") &&
+      !enclosing_description(path))
+    return std::nullopt;
+  const std::vector<FoundOutput> outputs = map_files_at(path).outputs;
+  return outputs.size() == 1 ? std::optional(outputs.front()) : std::nullopt;
 }
 
 int inspect(Invocation& invocation) {

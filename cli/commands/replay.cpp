@@ -109,6 +109,7 @@ void reduce_partitions(const Invocation& invocation, const ReplaySource& source)
     } catch (const os::BadSettings&) {
       throw;
     } catch (const std::exception& error) {
+      task.status().keep_alive();  // After a signal, report that and not the reducer's death.
       throw os::Error(fmt::format("reduce {} failed\n  {}", partition, error.what()));
     }
   }

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "cli/command.hpp"
-#include "cli/map_output_paths.hpp"
 #include "cli/record_printer.hpp"
 #include "cli/replay/replay_source.hpp"
 #include "cli/replay/replayed_job.hpp"
@@ -109,7 +108,7 @@ void verify_recording(Invocation invocation, const std::string& key, const std::
     expected.order = spec.order;
   }
   for (const CountedOutput& output : outputs.maps) {
-    Verdict verdict = verify_map_output(output.data, expected);
+    Verdict verdict = verify_map_output(output.data, output.index, expected);
     if (verdict.faults.empty() && verdict.partitions != description.reduces) {
       verdict.faults.push_back(fmt::format("{} has {} partitions, but the job has {} reduces",
                                            os::printable(output.index), verdict.partitions,
@@ -119,40 +118,38 @@ void verify_recording(Invocation invocation, const std::string& key, const std::
   }
 }
 
-void verify_file(const Invocation& invocation, const std::string& key, const std::string& path,
+void verify_file(const Invocation& invocation, const std::string& key, const FoundOutput& output,
                  Tally& tally) {
+  if (output.name && is_tez_job(output.name->job)) {
+    throw os::BadSettings(fmt::format(
+        "{} is in Tez's format, which verify does not read. faro replay checks each partition that it reads.",
+        os::printable(output.data)));
+  }
   conf::Settings settings = invocation.settings;
-  apply_enclosing_description(path, settings);
+  apply_enclosing_description(output.data, settings);
   Expectation expected = expectation_from(settings, key);
   if (invocation.has("--order")) expect_order(settings, expected);
-  tally.add(verify_map_output(path, expected));
+  tally.add(verify_map_output(output.data, output.index, expected));
 }
 
 int verify(Invocation& invocation) {
   std::vector<std::string> descriptions;
-  std::vector<std::string> files;
+  std::vector<FoundOutput> files;
   for (const std::string& path : invocation.values("PATH")) {
-    std::error_code missing;
-    const FoundFiles found =
-        std::filesystem::is_directory(path, missing) ? find_map_files(path) : FoundFiles{};
+    const FoundFiles found = map_files_at(path);
     descriptions.insert(descriptions.end(), found.descriptions.begin(), found.descriptions.end());
-    if (found.descriptions.empty()) {
-      std::ranges::move(map_outputs_at(path), std::back_inserter(files));
-      continue;
-    }
     for (const FoundOutput& output : found.outputs) {
       const auto holds_output = [&](const std::string& description) {
         return output.data.starts_with(description.substr(0, description.rfind('/') + 1));
       };
-      if (!output.data.empty() && std::ranges::none_of(found.descriptions, holds_output))
-        files.push_back(output.data);
+      if (std::ranges::none_of(found.descriptions, holds_output)) files.push_back(output);
     }
   }
   // The key's file may be a pipe, which can be read only once.
   const std::string key = read_spill_key(invocation);
   Tally tally;
   for (const std::string& description : descriptions) verify_recording(invocation, key, description, tally);
-  for (const std::string& file : files) verify_file(invocation, key, file, tally);
+  for (const FoundOutput& file : files) verify_file(invocation, key, file, tally);
   return tally.finish();
 }
 

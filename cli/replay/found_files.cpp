@@ -145,4 +145,40 @@ FoundFiles find_map_files(const std::string& folder) {
   return Search(folder).finish();
 }
 
+FoundFiles map_files_at(const std::string& path) {
+  FoundFiles found;
+  std::error_code missing;
+  if (fs::is_regular_file(path, missing)) {
+    FoundOutput& output =
+        found.outputs.emplace_back(FoundOutput{.name = AttemptName::find(path), .place = path});
+    (path.ends_with(index_suffix) ? output.index : output.data) = path;
+  } else {
+    found = find_map_files(path);
+  }
+  std::erase_if(found.outputs, [](const FoundOutput& output) { return !output.has_files(); });
+  if (found.outputs.empty() && found.descriptions.empty()) refuse_empty_folder(path);
+  for (FoundOutput& output : found.outputs) {
+    if (output.data.empty()) output.data = fs::path(output.index).replace_extension();
+    if (output.index.empty()) output.index = output.data + std::string(index_suffix);
+  }
+  return found;
+}
+
+std::optional<std::string> enclosing_description(const std::string& path) {
+  // Up from a file: its attempt's folder, its map's, and the job's.
+  constexpr int deepest = 3;
+  std::error_code missing;
+  fs::path below = fs::canonical(path, missing);
+  for (int depth = 0; depth < deepest; ++depth, below = below.parent_path()) {
+    std::string description = below.parent_path() / task_runner::description_file;
+    if (below.filename().native().starts_with("map-") && os::exists(description)) return description;
+  }
+  return std::nullopt;
+}
+
+void refuse_empty_folder(const std::string& folder) {
+  throw os::BadSettings(
+      fmt::format("{} holds no map output (file.out and file.out.index)", os::printable(folder)));
+}
+
 }  // namespace faro::cli

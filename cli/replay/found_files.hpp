@@ -21,6 +21,9 @@ struct AttemptName {
   static std::optional<AttemptName> find(std::string_view path);
 };
 
+/// Whether `job`, as AttemptName has it, is a vertex of Tez's.
+inline bool is_tez_job(std::string_view job) { return job.starts_with("vertex_"); }
+
 /// What one attempt has left. Either file may be missing, and then has an empty path.
 struct FoundOutput {
   /// Empty if no part of the path is an attempt's id.
@@ -31,6 +34,7 @@ struct FoundOutput {
   std::string place = {};
 
   [[nodiscard]] bool is_whole() const { return !data.empty() && !index.empty(); }
+  [[nodiscard]] bool has_files() const { return !data.empty() || !index.empty(); }
 };
 
 struct FoundFiles {
@@ -45,5 +49,15 @@ struct FoundFiles {
 /// reduces. An attempt's data and index may lie on different disks of a node, and are paired by its id.
 /// Throws BadSettings unless `folder` is a folder.
 FoundFiles find_map_files(const std::string& folder);
+
+/// What `path` means to inspect and verify: a file means its own output, and a folder what find_map_files()
+/// finds, less the attempts with no files. An output that lacks a file has the path at which that is
+/// expected. Throws BadSettings if `path` is missing, or holds neither an output nor a description.
+FoundFiles map_files_at(const std::string& path);
+
+/// The description of the recording that `path` lies in, as a map's folder or below one.
+std::optional<std::string> enclosing_description(const std::string& path);
+
+[[noreturn]] void refuse_empty_folder(const std::string& folder);
 
 }  // namespace faro::cli

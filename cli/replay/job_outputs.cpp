@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -55,8 +56,6 @@ std::string why_not_whole(const FoundOutput& output) {
   return fmt::format("its attempt left no file.out, only {}", os::printable(output.place));
 }
 
-bool has_files(const FoundOutput& output) { return !output.data.empty() || !output.index.empty(); }
-
 /// `jobs` has a path for each job's id.
 void require_one_job(const std::string& folder, const std::map<std::string, std::string>& jobs) {
   if (jobs.size() < 2) return;
@@ -71,7 +70,7 @@ void require_one_job(const std::string& folder, const std::map<std::string, std:
 
 void add_jobs(const FoundFiles& found, std::map<std::string, std::string>& jobs) {
   for (const FoundOutput& output : found.outputs) {
-    if (output.name && has_files(output)) jobs.try_emplace(output.name->job, output.place);
+    if (output.name && output.has_files()) jobs.try_emplace(output.name->job, output.place);
   }
 }
 
@@ -118,7 +117,7 @@ bool have_one_index(const FoundOutput& one, const FoundOutput& other) {
 const FoundOutput* last_whole(std::uint32_t map, const std::vector<FoundOutput>& attempts) {
   const auto last = std::ranges::find_if(attempts.rbegin(), attempts.rend(), &FoundOutput::is_whole);
   if (last == attempts.rend()) return nullptr;
-  bool is_in_doubt = std::any_of(attempts.rbegin(), last, has_files);
+  bool is_in_doubt = std::any_of(attempts.rbegin(), last, std::mem_fn(&FoundOutput::has_files));
   for (const FoundOutput& other : attempts) {
     if (&other == &*last || !other.is_whole() || have_one_index(other, *last)) continue;
     if (other.name.value().attempt == last->name.value().attempt) {
@@ -146,10 +145,7 @@ JobOutputs bare_outputs(const std::string& folder, const FoundFiles& found,
   FoundFiles unnamed;
   std::ranges::copy_if(found.outputs, std::back_inserter(unnamed.outputs),
                        [](auto& one) { return !one.name; });
-  if (jobs.empty() && unnamed.outputs.empty()) {
-    throw os::BadSettings(
-        fmt::format("{} holds no map output (file.out and file.out.index)", os::printable(folder)));
-  }
+  if (jobs.empty() && unnamed.outputs.empty()) refuse_empty_folder(folder);
   JobOutputs outputs{.folder = folder, .job = jobs.empty() ? "" : jobs.begin()->first};
   const Attempts attempts =
       jobs.empty() ? unnamed_attempts(folder, unnamed) : attempts_of(outputs.job, found);
@@ -233,6 +229,11 @@ JobOutputs recorded_outputs(const std::string& description_path, const FoundFile
 
 JobOutputs job_outputs_in(const std::string& folder, std::optional<std::uint64_t> maps) {
   const FoundFiles found = find_map_files(folder);
+  if (const auto description = enclosing_description(folder)) {
+    throw os::BadSettings(fmt::format("{} is only one map of a recording. Name the job's folder: {}",
+                                      os::printable(folder),
+                                      os::printable(fs::path(*description).parent_path().native())));
+  }
   if (found.descriptions.size() > 1) {
     std::map<std::string, std::string> jobs;
     for (const std::string& path : found.descriptions)

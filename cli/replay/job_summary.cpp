@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/json/serialize.hpp>
 
@@ -11,7 +12,9 @@
 #include "cli/replay/replayed_job.hpp"
 #include "conf/secrets.hpp"
 #include "conf/table/formats.hpp"
+#include "index_format/map_output.hpp"
 #include "os/error.hpp"
+#include "record/options.hpp"
 
 namespace faro::cli {
 namespace {
@@ -21,13 +24,25 @@ struct PartitionKeys {
   std::uint64_t bytes = 0;
 };
 
+/// Whether the outputs are sound, and nothing says what their keys are.
+bool lacks_only_key_settings(const ReplaySource& source, const task_runner::SortSpec& spec,
+                             const conf::Settings& settings) {
+  if (settings.is_set(conf::formats.map_output_key_class) || settings.is_set(conf::formats.sort_comparator))
+    return false;
+  const index_format::Expectation expected{.format = spec.format,
+                                           .types = record::declared_map_output_types(settings)};
+  return std::ranges::all_of(source.outputs.maps, [&](const CountedOutput& output) {
+    return index_format::verify_map_output(output.data, output.index, expected).faults.empty();
+  });
+}
+
 PartitionKeys weigh_keys(const Invocation& invocation, const ReplaySource& source, std::uint32_t partition) {
   const conf::Settings& settings = invocation.settings;
   const index_format::IndexRecord& lengths = source.partitions[partition];
   const std::uint64_t checksums = source.outputs.maps.size() * index_format::segment_checksum_size;
   // Tez stores nothing for an empty partition, and says itself whether a segment is compressed.
   const bool looks_compressed =
-      lengths.part_length != lengths.raw_length + checksums && !source.outputs.job.starts_with("vertex_");
+      lengths.part_length != lengths.raw_length + checksums && !is_tez_job(source.outputs.job);
   if (looks_compressed && !settings.is_set(conf::formats.compress_map_output)) {
     throw os::BadSettings(
         "the outputs are compressed: set mapreduce.map.output.compress and "
@@ -36,9 +51,17 @@ PartitionKeys weigh_keys(const Invocation& invocation, const ReplaySource& sourc
   // As for hex, the values' class need not be known.
   const task_runner::SortSpec spec = printing_spec(invocation, source, PrintFormat::hex);
   StandaloneTask task(settings);
+  std::optional<ReplayServer> server;
+  try {
+    server.emplace(source.outputs, std::array{partition}, spec, settings, task);
+  } catch (const os::CorruptData&) {
+    if (!lacks_only_key_settings(source, spec, settings)) throw;
+    throw os::BadSettings(
+        "they are not Text in its own order: set mapreduce.map.output.key.class and "
+        "mapreduce.job.output.key.comparator.class");
+  }
   HeavyKeys keys(*spec.types.key, *spec.order);
-  ReplayServer(source.outputs, std::array{partition}, spec, settings, task)
-      .merge(partition, [&](std::span<const Record> records) { keys.add(records); });
+  server->merge(partition, std::nullopt, [&](std::span<const Record> records) { keys.add(records); });
   std::vector<HeavyKey> heaviest = keys.finish();
   return {std::move(heaviest), keys.bytes()};
 }
@@ -46,9 +69,12 @@ PartitionKeys weigh_keys(const Invocation& invocation, const ReplaySource& sourc
 std::string heading(const ReplaySource& source) {
   const JobOutputs& outputs = source.outputs;
   const bool has_failed = outputs.description && outputs.description->outcome == "failed";
-  return fmt::format("{}{}: {} maps, {} partitions\n",
-                     os::printable(outputs.job.empty() ? outputs.folder : outputs.job),
-                     has_failed ? ", which failed" : "", outputs.maps.size(), source.partitions.size());
+  const auto counted = [](std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  return fmt::format("{}{}: {}, {}\n", os::printable(outputs.job.empty() ? outputs.folder : outputs.job),
+                     has_failed ? ", which failed" : "", counted(outputs.maps.size(), "map"),
+                     counted(source.partitions.size(), "partition"));
 }
 
 std::string keys_table(std::size_t partition, const PartitionKeys& keys) {

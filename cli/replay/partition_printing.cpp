@@ -16,11 +16,14 @@ void print_merged_partition(const Invocation& invocation, const ReplaySource& so
   const std::uint32_t partition = named_partition(invocation, source);
   const PrintFormat format = print_format(invocation);
   const task_runner::SortSpec spec = printing_spec(invocation, source, format);
+  const auto& description = source.outputs.description;
+  const auto value_sort = task_runner::value_sort_options(
+      {.runs_commands = !description || !description->program}, invocation.settings);
   StandaloneTask task(invocation.settings);
   const ReplayServer server(source.outputs, std::array{partition}, spec, invocation.settings, task);
   os::File out = standard_output();
   RecordPrinter printer(format, spec.types, out);
-  server.merge(partition, [&](std::span<const Record> records) {
+  server.merge(partition, value_sort, [&](std::span<const Record> records) {
     for (const Record& record : records) printer.print(record);
   });
   printer.flush();

@@ -14,12 +14,14 @@
 #include "os/error.hpp"
 #include "os/random.hpp"
 #include "task_runner/engine/reduce/shuffle.hpp"
+#include "task_runner/engine/reduce/sorted_values.hpp"
 #include "task_runner/plan/engine_options.hpp"
 
 namespace faro::cli {
 namespace {
 
 constexpr std::size_t secret_size = 32;
+constexpr std::size_t value_sort_memory = std::size_t{8} << 20;
 constexpr std::string_view user = "faro";
 
 /// The maps are numbered afresh, since the ids of the local runner and of Tez are not MapReduce's.
@@ -102,7 +104,7 @@ void ReplayServer::feed(const std::function<void(const fetcher::ShuffleInput&)>&
   reduce({.job = job_, .secret = secret_, .maps = maps_, .events = events, .maps_can_run_again = false});
 }
 
-void ReplayServer::merge(std::uint32_t partition,
+void ReplayServer::merge(std::uint32_t partition, std::optional<task_runner::ValueSortOptions> value_sort,
                          const std::function<void(std::span<const Record>)>& take) const {
   const os::Buffer memory(shuffle_memory(settings_));
   task_runner::ShuffleOptions options = task_runner::shuffle_options(settings_);
@@ -115,7 +117,16 @@ void ReplayServer::merge(std::uint32_t partition,
                                               .memory = memory.bytes(),
                                               .scratch = task_.scratch(),
                                               .status = task_.status()});
-    for (auto records = merged->next(); !records.empty(); records = merged->next()) take(records);
+    std::unique_ptr<RecordSource> in_order;
+    if (value_sort) {
+      in_order = task_runner::with_sorted_values(*merged, {.spec = spec_,
+                                                           .by_text = value_sort->by_text,
+                                                           .memory = value_sort_memory,
+                                                           .scratch = task_.scratch(),
+                                                           .status = task_.status()});
+    }
+    RecordSource& source = in_order ? *in_order : *merged;
+    for (auto records = source.next(); !records.empty(); records = source.next()) take(records);
   });
 }
 

@@ -11,6 +11,7 @@
 #include "fetcher/map_events.hpp"
 #include "shuffle_handler/embedded_server.hpp"
 #include "task_runner/engine/merge/sort_spec.hpp"
+#include "task_runner/plan/value_sort_options.hpp"
 
 namespace faro::cli {
 
@@ -27,8 +28,10 @@ class ReplayServer {
   /// Calls `reduce` with the input of one reduce.
   void feed(const std::function<void(const fetcher::ShuffleInput&)>& reduce) const;
 
-  /// Fetches and merges a partition, and passes its records to `take`, in batches.
-  void merge(std::uint32_t partition, const std::function<void(std::span<const Record>)>& take) const;
+  /// Fetches and merges a partition, and passes its records to `take`, in batches. With `value_sort`, each
+  /// key's values are in the order of --sort-values.
+  void merge(std::uint32_t partition, std::optional<task_runner::ValueSortOptions> value_sort,
+             const std::function<void(std::span<const Record>)>& take) const;
 
  private:
   const task_runner::SortSpec& spec_;

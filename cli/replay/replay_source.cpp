@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
+#include <algorithm>
 
 #include "cli/spill_key.hpp"
 #include "conf/site_values.hpp"
@@ -14,7 +14,6 @@
 #include "index_format/map_output.hpp"
 #include "os/error.hpp"
 #include "os/file.hpp"
-#include "os/folder.hpp"
 #include "record/options.hpp"
 #include "task_runner/local/local_options.hpp"
 #include "task_runner/recording/recording_options.hpp"
@@ -89,8 +88,11 @@ ReplaySource open_replay_source(Invocation& invocation, const std::string& folde
   if (settings.is_set(conf::input_output.maps)) maps = settings.get(conf::input_output.maps);
   ReplaySource source{.outputs = job_outputs_in(folder, maps), .spill_key = {}, .partitions = {}};
   const JobOutputs& outputs = source.outputs;
-  if (outputs.description)
+  if (outputs.description) {
     task_runner::apply_description(*outputs.description, outputs.description_path, settings);
+  } else {
+    task_runner::drop_blank_classes(settings);
+  }
   source.spill_key = read_spill_key(invocation);
   source.partitions = sum_partitions(outputs);
 
@@ -104,14 +106,8 @@ ReplaySource open_replay_source(Invocation& invocation, const std::string& folde
 }
 
 void apply_enclosing_description(const std::string& path, conf::Settings& settings) {
-  std::error_code ignored;
-  // Up from the file: its attempt's folder, its map's, and the job's.
-  const std::filesystem::path job_folder =
-      std::filesystem::weakly_canonical(path, ignored).parent_path().parent_path().parent_path();
-  const std::string description_path = job_folder / task_runner::description_file;
-  if (!job_folder.empty() && os::exists(description_path))
-    task_runner::apply_description(task_runner::read_description(description_path), description_path,
-                                   settings);
+  if (const auto description = enclosing_description(path))
+    task_runner::apply_description(task_runner::read_description(*description), *description, settings);
 }
 
 }  // namespace faro::cli

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "cli/replay/other_sorts.hpp"
 #include "cli/streaming_request.hpp"
 #include "conf/table/formats.hpp"
+#include "conf/table/input_output.hpp"
 #include "conf/table/map_side.hpp"
 #include "conf/table/streaming.hpp"
 #include "conf/text.hpp"
@@ -26,10 +28,17 @@ const Program* recorded_program(const ReplaySource& source) {
   return description && description->program ? &*description->program : nullptr;
 }
 
+/// Null if there is no --job.
+const JobDefinition* named_job(const Invocation& invocation, const ReplaySource& source) {
+  if (!invocation.has("--job")) return nullptr;
+  const JobDefinition& job = invocation.job(invocation.value("--job"));
+  return is_another_sort(job, source, invocation.settings) ? &invocation.job("identity") : &job;
+}
+
 /// The job of --job, or else the recorded job. Null if this program has neither.
 const JobDefinition* own_job(const Invocation& invocation, const ReplaySource& source) {
   const Program* const recorded = recorded_program(source);
-  const JobDefinition* job = invocation.has("--job") ? &invocation.job(invocation.value("--job")) : nullptr;
+  const JobDefinition* job = named_job(invocation, source);
   if (recorded == nullptr) return job;
   const auto named = std::ranges::find(invocation.jobs, recorded->job, &JobDefinition::name);
   if (named != invocation.jobs.end() && (job == nullptr || job == &*named)) {
@@ -54,6 +63,10 @@ task_runner::JobPlan plan_reduces(const JobDefinition& job, conf::Settings setti
   };
   forget(conf::formats.map_output_key_class, job.map_output.key);
   forget(conf::formats.map_output_value_class, job.map_output.value);
+  // The job's own code takes the place of the Java class that the recorded job had there.
+  if (job.sort_order) settings.correct(conf::formats.sort_comparator, std::nullopt);
+  if (job.grouping_order) settings.correct(conf::formats.group_comparator, std::nullopt);
+  if (job.output_format) settings.correct(conf::input_output.output_format, std::nullopt);
   return task_runner::plan_job(
       {.job = job,
        .settings = std::move(settings),
@@ -112,7 +125,8 @@ task_runner::JobPlan plan_replayed_reduces(const Invocation& invocation, const R
   const JobDefinition* const own = own_job(invocation, source);
   if (own != nullptr || invocation.has("--reducer")) drop_reducer(settings);
   const bool is_streaming = invocation.has("--reducer") || settings.is_set(conf::streaming.reduce_command) ||
-                            settings.is_set(conf::streaming.reducer_class);
+                            settings.is_set(conf::streaming.reducer_class) ||
+                            (own == nullptr && settings.get(conf::streaming.sort_values));
   JobDefinition job = own != nullptr ? *own : invocation.job("identity");
   if (is_streaming) {
     task_runner::JobRequest request = streaming_reducer(invocation, settings);

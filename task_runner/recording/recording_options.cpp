@@ -48,6 +48,8 @@ constexpr auto described_settings = std::to_array<const conf::Setting*>({
     &conf::streaming.reduce_input_separator,
     &conf::streaming.reduce_output_separator,
     &conf::streaming.reduce_key_fields,
+    &conf::streaming.non_zero_exit_is_failure,
+    &conf::streaming.sort_values,
     &conf::streaming.selection_separator,
     &conf::streaming.reduce_selection,
 });
@@ -123,9 +125,14 @@ void apply_description(const RecordingDescription& description, const std::strin
                        conf::Settings& settings) {
   for (const conf::Setting* const setting : described_settings) {
     const auto described = description.settings.find(std::string(setting->name));
-    if (described == description.settings.end()) continue;
-    settings.pick(*setting, described->second, source);
-    if (setting->name.ends_with(".class") && settings.unparsed(*setting).empty())
+    if (described != description.settings.end()) settings.pick(*setting, described->second, source);
+  }
+  drop_blank_classes(settings);
+}
+
+void drop_blank_classes(conf::Settings& settings) {
+  for (const conf::Setting* const setting : described_settings) {
+    if (setting->name.ends_with(".class") && settings.is_set(*setting) && settings.unparsed(*setting).empty())
       settings.correct(*setting, std::nullopt);
   }
 }

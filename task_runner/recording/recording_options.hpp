@@ -29,10 +29,13 @@ RecordingDescription describe_job(const JobPlan& plan, const shuffle_protocol::J
 /// Adds how the job ended, and which attempts counted.
 void describe_end(const JobResult& result, bool has_succeeded, RecordingDescription& description);
 
-/// Sets each described setting that the user has not set. Where the user has set one of its classes to
-/// nothing, that key is unset. Keys that describe_job() would not write are ignored, so that a recording from
+/// Sets each described setting that the user has not set. It then calls drop_blank_classes().
+/// Keys that describe_job() would not write are ignored, so that a recording from
 /// someone else cannot name a command.
 void apply_description(const RecordingDescription& description, const std::string& source,
                        conf::Settings& settings);
+
+/// Unsets each class of a description that is set to nothing, as by `-D KEY=`.
+void drop_blank_classes(conf::Settings& settings);
 
 }  // namespace faro::task_runner

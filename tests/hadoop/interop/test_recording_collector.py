@@ -57,6 +57,22 @@ def test_a_streaming_job_replays_to_hadoops_part_files_and_keeps_no_secret(hadoo
         assert path.is_dir() or b"hunter2" not in path.read_bytes()
 
 
+def test_hadoops_terasort_replays_to_its_part_files(hadoop):
+    faro("run", "teragen", 1000, "rows")
+    hadoop([EXAMPLES, "terasort"], {}, "rows", "out")
+    faro("replay", "a recording", "--output", "again", "--job", "terasort")
+    assert parts("again") == parts("out") and len(parts("out")) == 3
+
+
+def test_keys_of_a_jobs_own_class_print_as_raw(hadoop, tmp_path):
+    (tmp_path / "pairs").mkdir()
+    (tmp_path / "pairs/0").write_text("2 -7\n-1 5\n")
+    (tmp_path / "pairs/1").write_text("2 3\n-1 4\n")
+    hadoop([EXAMPLES, "secondarysort"], {"mapreduce.job.reduces": 1}, "pairs", "out")
+    fed = faro("replay", "a recording", "--partition", 0, "-Dmapreduce.map.output.key.class=raw").stdout
+    assert [line.split()[1] for line in fed.splitlines()] == [b"4", b"5", b"-7", b"3"]
+
+
 def test_two_encrypted_jobs_of_one_program_share_a_folder_and_a_key(hadoop, tmp_path):
     hadoop([EXAMPLES, "grep"], ENCRYPTED | {"faro.record.key.file": "key"}, "input", "out", "[a-z]+")
     assert stat.S_IMODE((tmp_path / "key").stat().st_mode) == 0o600

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hadoop.yarn.jobs import ENCRYPTED, SMALL, WORDS
+from hadoop.yarn.jobs import ENCRYPTED, NATIVE, SMALL, WORDS
 from support.cluster_jobs import run_example, start_faro
 from support.cluster_site import FARO_SERVICE
 from support.program import faro, parts
@@ -47,6 +47,23 @@ def test_an_encrypted_java_job_replays_under_the_key_that_was_there(cluster, tmp
     )
     assert parts(tmp_path / "out") == job.parts()
     assert modes_below(cluster, "/java-recording") == {0o700, 0o600}
+
+
+def test_a_java_job_on_faros_collector_needs_only_the_folder(cluster, tmp_path):
+    record = NATIVE | {"faro.record.dir": "/native-recording", "faro.record.key.file": "/native.key"}
+    job = run_example(cluster, "wordcount", WORDS, settings=SMALL | ENCRYPTED | record)
+    assert job.counter("NATIVE_MAPS") == 2
+    key = ["--spill-key-file", cluster.download("/native.key")]
+    faro(
+        "replay",
+        cluster.download("/native-recording"),
+        "--output",
+        tmp_path / "out",
+        "--job",
+        "wordcount",
+        *key,
+    )
+    assert parts(tmp_path / "out") == job.parts()
 
 
 def test_a_failed_faro_job_keeps_the_attempts_that_counted(cluster, words, tmp_path):

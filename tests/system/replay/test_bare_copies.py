@@ -68,7 +68,7 @@ def test_every_partition_is_what_hadoop_fed_its_reducer(recording, tmp_path):
     "recording", [one for one in SHUFFLED if one.merge_order_unique or one.job == "wordcount"], ids=repr
 )
 def test_reducing_gives_hadoops_part_files(recording, tmp_path):
-    program, job, words = FARO, recording.job.replace("sort", "identity"), words_for(recording, tmp_path)
+    program, job, words = FARO, recording.job, words_for(recording, tmp_path)
     if recording.job == "secondary-sort":
         program, job = BUILD / "bin/api_jobs", "join-values"
         words += ["-Dmapreduce.job.output.group.comparator.class=keyfield"]
@@ -104,6 +104,7 @@ def test_reducing_gives_hadoops_part_files(recording, tmp_path):
 )
 def test_any_layout_replays(paths, tmp_path):
     assert "found 3 maps" in assert_replays(lay_out(tmp_path / "a copy", *paths))
+    assert faro("verify", "--order", tmp_path / "a copy").stdout.startswith(b"ok: 3 map outputs")
 
 
 def test_spills_and_other_files_are_passed_over(tmp_path):
@@ -230,6 +231,27 @@ def test_a_clusters_job_xml_gives_the_settings_and_its_own_places_are_ignored(tm
     assert "runs no Java" in faro(*words, "neither", cwd=tmp_path, status=2).stderr
 
 
+def test_a_class_that_faro_lacks_is_refused_by_name_and_can_be_removed_or_read_as_raw(tmp_path):
+    group = "mapreduce.job.output.group.comparator.class"
+    (tmp_path / "job.xml").write_text(
+        f"<configuration><property><name>{group}</name><value>com.example.Own</value></property></configuration>"
+    )
+    words = ["replay", PLAIN.local_dir, "--conf", tmp_path / "job.xml", "--output", tmp_path / "out"]
+    assert "com.example.Own" in faro(*words, status=2).stderr
+    faro(*words, f"-D{group}=")
+    assert parts(tmp_path / "out") == parts(PLAIN.expected)
+
+    key, value = "-Dmapreduce.map.output.key.class", "-Dmapreduce.map.output.value.class"
+    for number, keys in enumerate([(b"a", b"aa"), (b"b", b"ba")]):
+        put(tmp_path / "copy", f"attempt_1_0001_m_00000{number}_0", *keys)
+    words = ["replay", tmp_path / "copy", "--partition", 0]
+    assert f"-D {key[2:]}=raw" in faro(*words, f"{key}=com.example.Key", status=2).stderr
+    assert faro(*words, f"{key}=raw").stdout == b"0161\tv\n0162\tv\n026161\tv\n026261\tv\n"
+    assert faro(*words, f"{value}=raw").stdout == b"a\t0176\naa\t0176\nb\t0176\nba\t0176\n"
+    put(tmp_path / "copy", "attempt_1_0001_m_000002_0", b"aa", b"b")
+    assert "is out of order" in faro(*words, f"{key}=raw", status=1).stderr
+
+
 @pytest.mark.parametrize("vertex", ["plain", "compressed"])
 def test_the_outputs_of_a_tez_vertex_replay(vertex):
     words = ["-Dmapreduce.map.output.compress=true"] * (vertex == "compressed")
@@ -241,6 +263,7 @@ def test_the_outputs_of_a_tez_vertex_replay(vertex):
 
 
 def test_faults_in_tez_outputs_are_named(tmp_path):
+    assert "Tez's format" in faro("verify", TEZ / "plain", status=2).stderr
     assert "is compressed" in faro("replay", TEZ / "compressed", "--partition", 0, status=2).stderr
     assert "vertex_1700000000000_0001_1_01" in faro("replay", TEZ, "--partition", 0, status=2).stderr
     path = next(shutil.copytree(TEZ / "plain", tmp_path / "copy").rglob("file.out"))
@@ -278,9 +301,19 @@ def test_inspect_shows_the_skew_across_maps_and_the_heaviest_keys(tmp_path):
     ]
 
 
-def test_inspect_shows_the_skew_of_outputs_that_it_cannot_decode():
-    result = faro("inspect", Recording("codec-snappy").local_dir)
-    assert b"skew:" in result.stdout and "mapreduce.map.output.compress.codec" in result.stderr
+@pytest.mark.parametrize(
+    ("name", "setting"),
+    [("codec-snappy", "compress.codec"), ("key-int", "key.class"), ("secondary-sort", "comparator.class")],
+)
+def test_inspect_shows_the_skew_of_outputs_that_it_cannot_decode(name, setting):
+    result = faro("inspect", Recording(name).local_dir)
+    assert b"skew:" in result.stdout and setting in result.stderr
+
+
+def test_inspect_does_not_take_damage_for_a_missing_setting(tmp_path):
+    path = put(tmp_path, "attempt_1_0001_m_000000_0", b"a")
+    path.write_bytes(path.read_bytes().replace(b"a", b"b"))
+    assert "checksum" in faro("inspect", tmp_path, status=1).stderr
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,13 @@ import os
 import shutil
 import signal
 import stat
+import subprocess
 import tempfile
 
 import pytest
-from support.program import BUILD, ROOT, defines, faro, parts
+from support.program import BUILD, FARO, ROOT, defines, faro, parts
 from support.recordings import Recording
-from support.running_job import EXACT, RunningJob, script_job
+from support.running_job import EXACT, RunningJob, is_alive, script_job
 from support.servers import wait_until
 
 RECORD = {"faro.record.dir": "rec"}
@@ -88,6 +89,58 @@ def test_a_streaming_job_replays_to_its_own_part_files(settings, tmp_path):
     assert list(parts("one").items()) == list(parts("out").items())[1:2]
 
 
+@pytest.mark.parametrize("reducer", ["cat", ""])
+def test_values_that_the_job_sorted_are_sorted_again(reducer):
+    stream({"faro.streaming.sort.values": "true", "stream.map.output.field.separator": "."}, reducer=reducer)
+    faro("replay", "rec", "--output", "again", *(["--reducer", reducer] if reducer else []))
+    assert parts("again") == parts("out")
+    fed = faro("replay", "rec", "--partition", 0).stdout
+    assert fed == parts("out")["part-00000"]
+    assert fed != faro("replay", "rec", "--partition", 0, "-Dfaro.streaming.sort.values=false").stdout
+
+
+def test_an_exit_status_that_the_job_ignored_is_ignored_again():
+    stream({"stream.non.zero.exit.is.failure": "false"}, reducer="grep k0.0.file1")
+    faro("replay", "rec", "--output", "again", "--reducer", "grep k0.0.file1")
+    assert parts("again") == parts("out") and not all(parts("out").values())
+
+
+def test_bad_groups_are_skipped_only_if_the_replay_is_asked_to():
+    skipping, reducer = {"mapreduce.reduce.skip.maxgroups": 1}, "awk '/^k0.0.file0/ { exit 1 } 1'"
+    stream(skipping, reducer=reducer)
+    words = ["replay", "rec", "--output", "again", "--reducer", reducer]
+    faro(*words, status=1)
+    assert "skipped 1 bad group" in faro(*words, *defines(skipping)).stderr
+    assert parts("again") == parts("out")
+
+
+def test_one_map_of_a_recording_is_inspected_but_not_replayed(tmp_path):
+    stream()
+    first, second, _ = sorted(tmp_path.glob("rec/*/map-*"))
+    for folder in (first, next(first.glob("attempt_*"))):
+        result = faro("replay", folder, "--partition", 0, status=2)
+        assert "only one map of a recording" in result.stderr and result.stdout == b""
+    assert faro("inspect", second).stdout == faro("inspect", next(second.glob("*/file.out"))).stdout
+
+
+def test_sort_keeps_the_tabs_of_its_own_outputs_and_of_another_jobs(tmp_path):
+    (tmp_path / "text/tabs").write_text("a\tb\nc\t\nd\t\te\n")
+    faro("run", "sort", "text", "sorted", "-Dfaro.record.dir=bare", "-Dmapreduce.job.reduces=2")
+    description_file(tmp_path / "bare").unlink()
+    stream()
+    for folder, output in [("bare", "sorted"), ("rec", "out")]:
+        faro("replay", folder, "--output", f"{output} again", "--job", "sort")
+        assert parts(f"{output} again") == parts(output)
+
+
+def test_a_jobs_own_code_replaces_the_java_classes_that_are_named():
+    program = BUILD / "bin/own_order_job"
+    faro("run", "longest-first", "text", "out", *defines(RECORD), program=program)
+    java = "-Dmapreduce.job.output.key.comparator.class=com.example.LongestFirst"
+    faro("replay", "rec", "--output", "again", "--job", "longest-first", java, program=program)
+    assert parts("again") == parts("out")
+
+
 def test_a_partition_prints_as_its_reducer_read_it():
     stream()
     assert faro("replay", "rec", "--partition", 2).stdout == parts("out")["part-00002"]
@@ -144,6 +197,19 @@ def test_a_failed_reducer_is_fixed_and_run_again_without_its_maps(tmp_path):
     assert not list(tmp_path.glob("*out*"))
     faro("replay", "rec", "--output", "out", "--reducer", "cat")
     assert parts("out") == parts("expected")
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGINT])
+def test_a_replay_that_is_stopped_leaves_no_reducer_and_no_output(signal_number, tmp_path):
+    stream({"stream.non.zero.exit.is.failure": "false"})
+    (tmp_path / "slow.sh").write_text(
+        f"sleep 100 &\necho $! > {tmp_path}/new; mv {tmp_path}/new {tmp_path}/pid\nwait"
+    )
+    with subprocess.Popen([FARO, "replay", "rec", "--output", "again", "--reducer", "sh slow.sh"]) as replay:
+        wait_until((tmp_path / "pid").exists)
+        replay.send_signal(signal_number)
+    wait_until(lambda: not is_alive(int((tmp_path / "pid").read_text())))
+    assert (replay.returncode, (tmp_path / "again").exists()) == (1, False)
 
 
 def test_only_the_attempt_that_counted_is_replayed(tmp_path):

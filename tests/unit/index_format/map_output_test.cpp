@@ -208,7 +208,8 @@ TEST(IFile, SegmentsAndOffsetsPassFourGigabytes) {
   folder.write("file.out.index", encode_index(index));
 
   EXPECT_GT(index[1].start_offset, std::uint64_t{1} << 32);
-  const Verdict verdict = verify_map_output(folder / "file.out", {.format = {}, .types = texts});
+  const Verdict verdict =
+      verify_map_output(folder / "file.out", folder / "file.out.index", {.format = {}, .types = texts});
   EXPECT_EQ(verdict.faults, std::vector<std::string>{});
   EXPECT_EQ(verdict.records, 261U);
 }

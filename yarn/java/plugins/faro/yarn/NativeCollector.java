@@ -13,6 +13,7 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
   private static final Logger LOG = LoggerFactory.getLogger(NativeCollector.class);
 
   private MapOutputCollector<K, V> fallback;
+  private CollectedOutput collected;
   private MapCalls calls;
   private RecordOutput<K, V> output;
   private int partitions;
@@ -20,6 +21,7 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
 
   @Override
   public void init(Context context) throws IOException, ClassNotFoundException {
+    collected = new CollectedOutput(context);
     Reporter reporter = context.getReporter();
     try {
       open(context.getJobConf(), reporter, context.getMapTask());
@@ -64,10 +66,10 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
 
   @Override
   public synchronized void flush() throws IOException, InterruptedException, ClassNotFoundException {
-    if (fallback != null) {
-      fallback.flush();
-      return;
-    }
+    collected.flushAndRecord(fallback != null ? fallback::flush : this::flushNatively);
+  }
+
+  private void flushNatively() throws IOException {
     output.flush();
     NativeEngine.flush(collector);
     calls.shareOutput();

@@ -26,7 +26,7 @@ final class JobDescription {
     "mapreduce.output.basename", "stream.reduce.input", "stream.reduce.output",
     "stream.reduce.input.field.separator", "stream.reduce.output.field.separator",
     "stream.num.reduce.output.key.fields", "mapreduce.fieldsel.data.field.separator",
-    "mapreduce.fieldsel.reduce.output.key.value.fields.spec",
+    "mapreduce.fieldsel.reduce.output.key.value.fields.spec", "stream.non.zero.exit.is.failure",
   };
 
   private JobDescription() {}

@@ -15,6 +15,7 @@
 #include "conf/text.hpp"
 #include "os/error.hpp"
 #include "os/log.hpp"
+#include "task_runner/shipping/remote_files.hpp"
 #include "task_runner/shipping/shipped_files.hpp"
 #include "task_runner/streaming/streaming_options.hpp"
 
@@ -179,7 +180,9 @@ void require_shipped_files(const conf::Settings& settings) {
     return task_runner::check_local_archives(task_runner::shipped_files(settings));
   }
   const task_runner::ShippingOptions shipping = task_runner::shipping_options(settings);
-  for (const auto& file : shipping.files) task_runner::local_source(file, shipping);
+  // The job itself looks for remote files, once it has started Hadoop's client.
+  for (const auto& file : shipping.files)
+    if (!task_runner::is_remote(file, shipping)) task_runner::local_source(file, shipping);
 }
 
 }  // namespace faro::cli

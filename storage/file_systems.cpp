@@ -14,8 +14,10 @@ namespace {
 
 std::string_view remedy_for(const Uri& uri) {
   if (uri.scheme == "file") return "";
-  return uri.scheme == "hdfs" ? " Only a whole job reaches HDFS, unless faro.hdfs.root names a folder for it."
-                              : " Only a whole job reaches other file systems.";
+  if (uri.scheme == "hdfs")
+    return " Only a job's input, output and shipped files can be on HDFS, unless faro.hdfs.root names a "
+           "folder for it.";
+  return " Only a job's input, output and shipped files can be on other file systems.";
 }
 
 }  // namespace

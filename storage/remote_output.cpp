@@ -20,10 +20,6 @@ RemoteOutput::RemoteOutput(const RemoteFileSystem& remote, const std::string& ou
   }
 }
 
-void RemoteOutput::spare(const std::vector<std::string>& files) const {
-  if (overwrites_ && !files.empty()) remote_.require_no_input_in(uri_, files);
-}
-
 void RemoteOutput::require_writable() const {
   static_cast<void>(remote_.stage(uri_));
   remote_.discard_stage();

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "storage/remote_file_system.hpp"
 
@@ -15,8 +14,6 @@ class RemoteOutput {
   RemoteOutput(const RemoteFileSystem& remote, const std::string& output, bool overwrites);
 
   [[nodiscard]] const std::string& uri() const { return uri_; }
-  /// Throws OutputExists if publishing would replace one of the remote `files`.
-  void spare(const std::vector<std::string>& files) const;
   /// Creates the missing parents. Throws BadSettings unless the output could be created now, so that a job
   /// does not run in vain.
   void require_writable() const;

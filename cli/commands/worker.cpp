@@ -1,6 +1,7 @@
 #include "task_runner/local/worker.hpp"
 
 #include "cli/job_command.hpp"
+#include "yarn/files/client_files.hpp"
 
 namespace faro::cli {
 
@@ -9,7 +10,8 @@ Command worker_command() {
           .summary = "Run attempts for the job that started this process.",
           .hidden = true,
           .run = [](Invocation& invocation) -> int {
-            task_runner::run_worker(std::bind_front(find_job, std::cref(invocation)));
+            task_runner::run_worker(std::bind_front(find_job, std::cref(invocation)),
+                                    yarn::connect_to_file_client);
           }};
 }
 

@@ -12,6 +12,7 @@
 #include "task_runner/local/local_backend.hpp"
 #include "task_runner/local/local_options.hpp"
 #include "task_runner/shipping/shipped_files.hpp"
+#include "yarn/files/client_files.hpp"
 #include "yarn/job/cluster_backend.hpp"
 
 namespace faro::cli {
@@ -74,7 +75,10 @@ std::vector<JobResult> ShellJob::run(JobObserver& observer) {
     output.overwrites = true;
     output.other_inputs = other_inputs(request_, pipes);
   }
-  backend_ = (is_on_yarn_ ? yarn::cluster_backend : local_backend)(request_.settings, output);
+  backend_ = is_on_yarn_
+                 ? yarn::cluster_backend(request_.settings, output)
+                 : local_backend(request_.settings, output,
+                                 yarn::file_client_maker(yarn::file_server_options(request_.settings)));
 
   if (!pipes.empty()) {
     request_.paths.inputs =

@@ -8,24 +8,33 @@
 #include "storage/file_systems.hpp"
 #include "storage/glob.hpp"
 #include "storage/overwriting.hpp"
+#include "storage/remote_output.hpp"
 #include "task_runner/formats/format_options.hpp"
 #include "task_runner/local/job_scratch.hpp"
 #include "task_runner/local/local_options.hpp"
 #include "task_runner/local/local_output_files.hpp"
 #include "task_runner/local/supervisor.hpp"
 #include "task_runner/recording/local_recording.hpp"
+#include "task_runner/shipping/remote_files.hpp"
 
 namespace faro::task_runner {
 namespace {
 
 /// What the jobs of one chain share, from the first task to the last commit.
 struct Workspace {
+  /// `output` is empty for a remote output, which is assembled in a scratch folder of its own.
   Workspace(const std::string& output, const LocalOptions& options)
-      : scratch(options.scratch_roots), logs(options.log_root), stage(output, options.stage) {}
+      : scratch(options.scratch_roots),
+        logs(options.log_root),
+        before_upload(output.empty() ? options.scratch_roots : std::vector<std::string>()),
+        local_output(output.empty() ? before_upload.folders().front() + "/output" : output),
+        stage(local_output, options.stage) {}
 
   os::Interrupts interrupts;
   JobScratch scratch;
   JobLogs logs;
+  JobScratch before_upload;
+  std::string local_output;
   storage::OutputStage stage;
 };
 
@@ -36,15 +45,33 @@ shuffle_protocol::JobId new_job_id(std::size_t earlier_jobs) {
           .number = static_cast<std::uint32_t>(::getpid() % 9000 + 1 + earlier_jobs)};
 }
 
+RemoteClient::Properties properties_of(const conf::Settings& settings) {
+  RemoteClient::Properties properties;
+  for (const conf::Entry& entry : settings.entries())
+    if (entry.has_value) properties.emplace(entry.key, entry.value);
+  return properties;
+}
+
 class LocalBackend final : public Backend {
  public:
-  LocalBackend(const conf::Settings& settings, const OutputRequest& output)
+  LocalBackend(const conf::Settings& settings, const OutputRequest& output,
+               const RemoteClientMaker& make_remote)
       : settings_(without_cluster_settings(settings)),
-        output_(storage::FileSystems(storage::storage_options(settings_)).disk_path(output.path)),
-        overwrites_(output.overwrites),
-        recorder_(output_) {
-    overwrites_ ? storage::require_replaceable(output_) : storage::require_absent(output_);
-    for (const std::string& file : output.other_inputs) spare_inputs({storage::glob_for(file)}, settings_);
+        file_systems_(storage::storage_options(settings_)),
+        remote_(make_remote([this](pid_t client) {
+          if (workers_) workers_->spare(client);
+        })),
+        overwrites_(output.overwrites) {
+    remote_->configure(properties_of(settings_));
+    if (file_systems_.is_remote(output.path)) {
+      output_ = remote_output_.emplace(*remote_, output.path, overwrites_).uri();
+    } else {
+      output_ = file_systems_.disk_path(output.path);
+      overwrites_ ? storage::require_replaceable(output_) : storage::require_absent(output_);
+      for (const std::string& file : output.other_inputs) spare_inputs({storage::glob_for(file)}, settings_);
+    }
+    spare_remote_inputs(output.other_inputs);
+    recorder_ = LocalRecorder(output_);
     workers_.emplace();
   }
 
@@ -54,7 +81,8 @@ class LocalBackend final : public Backend {
   std::unique_ptr<JobInput> open_input(const std::vector<std::string>& paths,
                                        const conf::Settings& settings) override {
     spare_inputs(paths, settings);
-    return local_job_input(paths, settings);
+    remote_->configure(properties_of(settings));
+    return local_job_input(paths, settings, remote_);
   }
 
   std::string share_file(const std::string& local_file) override {
@@ -68,7 +96,9 @@ class LocalBackend final : public Backend {
     SkippedRecords::check_folder(plan, files);
     const bool records = prepare_recording(plan, options, result);
     // Nothing temporary has been created before this point, so a signal's default action needs no clean-up.
-    if (!workspace_) workspace_.emplace(output_, options);
+    if (!workspace_) create_workspace(plan, options);
+    if (plan.tasks.job.is_streaming)
+      download_shipped_files(shipping_options(plan.tasks.settings), *remote_, folders().scratch.front());
     const std::string folder = fmt::format("{}/result-{}", workspace_->stage.folder(), jobs_);
     result.outline.id = new_job_id(jobs_++);
     result.outline.output = output == Output::final ? output_ : "file:" + folder;
@@ -90,7 +120,9 @@ class LocalBackend final : public Backend {
     plan.input->check_unchanged();
     workspace_->interrupts.check();
     skipped_.gather(plan, {folder, output == Output::final ? output_ : ""}, files, result);
-    if (output == Output::final) workspace_->stage.publish(folder);
+    if (output != Output::final) return;
+    workspace_->stage.publish(folder);
+    if (remote_output_) remote_output_->publish(workspace_->local_output);
   }
 
   void remove(const std::string& output, JobResult& /*result*/) override {
@@ -124,9 +156,25 @@ class LocalBackend final : public Backend {
   }
 
   void spare_inputs(const std::vector<std::string>& globs, const conf::Settings& settings) const {
-    if (!overwrites_) return;
+    if (!overwrites_ || remote_output_) return;
     storage::require_no_input_in(output_, globs, storage::FileSystems(storage::storage_options(settings)),
                                  storage::listing_options(settings));
+  }
+
+  /// Even a local output can hold a remote input, since a mount table may lead to this machine's disks.
+  void spare_remote_inputs(std::vector<std::string> files) const {
+    std::erase_if(files, [&](const std::string& file) { return !file_systems_.is_remote(file); });
+    if (!files.empty()) remote_->require_no_input_in(remote_output_ ? output_ : "file:" + output_, files);
+  }
+
+  /// `plan` is that of the chain's first job.
+  void create_workspace(const JobPlan& plan, LocalOptions options) {
+    if (overwrites_) spare_remote_inputs(plan.input->listed_paths());
+    if (remote_output_) {
+      remote_output_->require_writable();
+      options.stage.writing = {.syncs = false};
+    }
+    workspace_.emplace(remote_output_ ? "" : output_, options);
   }
 
   void run_tasks(const JobPlan& plan, const LocalOptions& options, const Destination& to,
@@ -143,7 +191,8 @@ class LocalBackend final : public Backend {
         .spill_key = to.recording.empty() ? os::random_bytes(options.spill_key_size) : recorder_.key(),
         .memory = plan.resources.memory,
         .folders = folders(),
-        .is_temporary = to.output == Output::temporary,
+        .is_temporary = to.output == Output::temporary || remote_output_.has_value(),
+        .remote_address = remote_->address(),
         .recording = to.recording};
     if (!workers_) workers_.emplace();
     workers_->set_up(setup);
@@ -188,9 +237,13 @@ class LocalBackend final : public Backend {
   }
 
   conf::Settings settings_;
+  storage::FileSystems file_systems_;
+  std::shared_ptr<RemoteClient> remote_;
+  /// A path on a disk, or the URI of `remote_output_`.
   std::string output_;
+  std::optional<storage::RemoteOutput> remote_output_;
   bool overwrites_;
-  LocalRecorder recorder_;
+  LocalRecorder recorder_{""};
   SkippedRecords skipped_;
   std::optional<Workspace> workspace_;
   /// The first worker is started early, so that it loads while the job is planned.
@@ -201,8 +254,9 @@ class LocalBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> local_backend(const conf::Settings& settings, const OutputRequest& output) {
-  return std::make_unique<LocalBackend>(settings, output);
+std::unique_ptr<Backend> local_backend(const conf::Settings& settings, const OutputRequest& output,
+                                       const RemoteClientMaker& make_remote) {
+  return std::make_unique<LocalBackend>(settings, output, make_remote);
 }
 
 }  // namespace faro::task_runner

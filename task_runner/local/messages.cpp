@@ -10,7 +10,8 @@ FARO_FIELDS(fetcher::MapEvent, attempt, status, server, folder, run_time);
 FARO_FIELDS(TaskStatus::PhaseStart, phase, time);
 FARO_FIELDS(TaskStatus::Snapshot, phases, progress, activity, message, counters, spills);
 FARO_FIELDS(JobFolders, scratch, staging, logs);
-FARO_FIELDS(JobSetup, plan, shuffle_secret, spill_key, memory, folders, is_temporary, recording);
+FARO_FIELDS(JobSetup, plan, shuffle_secret, spill_key, memory, folders, is_temporary, remote_address,
+            recording);
 FARO_FIELDS(Assignment, attempt, input);
 FARO_FIELDS(MapEventBatch, events);
 FARO_FIELDS(Heartbeat, status);

@@ -23,8 +23,10 @@ struct JobSetup {
   /// The size of the worker's buffer, which serves for sorting and for the shuffle.
   std::size_t memory = 0;
   JobFolders folders;
-  /// Only a later job reads the output, and a crash discards it anyway, so it is not synced.
+  /// Only a later job or an upload reads the output, and a crash discards it anyway, so it is not synced.
   bool is_temporary = false;
+  /// See RemoteClient::address().
+  std::string remote_address = {};
   /// The job's folder in its recording, or empty.
   std::string recording = {};
 };

@@ -53,12 +53,13 @@ std::vector<std::string> make_scratch(const std::vector<std::string>& folders) {
 /// What a worker keeps from one attempt to the next.
 class Worker {
  public:
-  Worker(const JobSetup& setup, const TaskPlan& plan, const JobFinder& find_job, DriverLink& driver)
+  Worker(const JobSetup& setup, const TaskPlan& plan, const JobFinder& find_job,
+         const RemoteConnector& connect, DriverLink& driver)
       : setup_(setup),
         driver_(driver),
         maps_(plan.maps),
         recipe_(make_recipe(find_job(plan), plan, setup.spill_key)),
-        files_(local_job_input({}, plan.settings)),
+        files_(local_job_input({}, plan.settings, connect(setup.remote_address))),
         writing_(setup.is_temporary ? storage::WriteOptions{.syncs = false}
                                     : storage::write_options(plan.settings)),
         memory_(setup.memory),
@@ -141,7 +142,7 @@ os::Descriptor take_socket() {
 
 }  // namespace
 
-void run_worker(const JobFinder& find_job) {
+void run_worker(const JobFinder& find_job, const RemoteConnector& connect) {
   DriverLink driver(take_socket());
   // A process that is started as /proc/self/exe would appear in ps as "exe".
   ::prctl(PR_SET_NAME, program_invocation_short_name);
@@ -156,7 +157,7 @@ void run_worker(const JobFinder& find_job) {
       continue;
     }
     driver.send(outcome_of([&] {
-      if (!worker) worker.emplace(setup, decode_plan(setup.plan), find_job, driver);
+      if (!worker) worker.emplace(setup, decode_plan(setup.plan), find_job, connect, driver);
       return worker->run(std::get<Assignment>(order));
     }));
   }

@@ -85,6 +85,12 @@ def run_example(cluster, name, *inputs, settings):
     return start_example(cluster, name, *inputs, settings=settings).finish()
 
 
+def run_on_one_machine(cluster, *words):
+    """A job of faro's that uses only the cluster's HDFS. Its output's URI follows `words`."""
+    client = f"-Dfaro.yarn.hadoop={cluster.hadoop}"
+    return Job(cluster, lambda job: [FARO, *words, f"hdfs://{job.output}", client]).finish()
+
+
 def start_faro(cluster, words, settings, program=FARO, **options):
     """`words` is given the output's URI, and returns what follows the program's name."""
     on_yarn = {

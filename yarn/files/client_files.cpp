@@ -26,7 +26,7 @@ class ClientFiles final : public task_runner::RemoteClient {
   // A JVM takes 0.3 s longer to exit while one of its threads waits in a read.
   ~ClientFiles() override { connections_->clear(); }
 
-  void configure(const conf::Settings& settings) override { server_->configure(settings); }
+  void configure(Properties properties) override { server_->configure(std::move(properties)); }
   [[nodiscard]] std::string address() const override { return server_ ? server_->address() : address_; }
 
   [[nodiscard]] std::vector<ListedFile> list_inputs(const std::vector<std::string>& globs,
@@ -158,9 +158,10 @@ class ClientFiles final : public task_runner::RemoteClient {
 
 }  // namespace
 
-std::shared_ptr<task_runner::RemoteClient> make_file_client(const conf::Settings& settings,
-                                                            std::function<void(pid_t)> on_start) {
-  return std::make_shared<ClientFiles>(std::make_unique<FileServer>(settings, std::move(on_start)));
+task_runner::RemoteClientMaker file_client_maker(FileServerOptions options) {
+  return [options = std::move(options)](std::function<void(pid_t)> on_start) {
+    return std::make_shared<ClientFiles>(std::make_unique<FileServer>(options, std::move(on_start)));
+  };
 }
 
 std::shared_ptr<const storage::FileSystem> connect_to_file_client(const std::string& address) {

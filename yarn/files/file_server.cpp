@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "os/error.hpp"
-#include "storage/options.hpp"
 #include "storage/path.hpp"
 #include "yarn/files/file_connection.hpp"
 
@@ -12,19 +11,21 @@ namespace faro::yarn {
 void FileServer::start_for(const std::string& path) {
   const std::scoped_lock lock(mutex_);
   if (!address_.empty()) return;
-  client_.emplace(settings_, purpose_for(path), await_answer);
+  client_ = options_.start_client(purpose_for(path));
   on_start_(client_->process());
   os::Pipe door = os::make_pipe();
   client_->host().call("serve_files", path_for_others(door.read_end.get()));
-  send_settings();
+  send_properties();
   door_ = std::move(door.write_end);
   address_ = path_for_others(door_.get());
 }
 
-void FileServer::configure(const conf::Settings& settings) {
+void FileServer::configure(Properties properties) {
   const std::scoped_lock lock(mutex_);
-  settings_ = settings;
-  if (!address_.empty()) send_settings();
+  // New settings make the client connect to its file systems again.
+  if (properties == properties_) return;
+  properties_ = std::move(properties);
+  if (!address_.empty()) send_properties();
 }
 
 std::string FileServer::address() const {
@@ -37,7 +38,7 @@ ClientPurpose FileServer::purpose_for(const std::string& path) const {
   std::string subject = os::printable(path);
   std::string remedy;
   if (scheme.empty()) {
-    scheme = storage::parse_uri(storage::storage_options(settings_).default_file_system).scheme;
+    scheme = options_.default_scheme;
     subject += fmt::format(", which fs.defaultFS puts on {}:,", scheme);
     remedy = "\n  Give a local path as file:///path.";
   }
@@ -46,15 +47,10 @@ ClientPurpose FileServer::purpose_for(const std::string& path) const {
   return {.subject = std::move(subject), .remedy = std::move(remedy)};
 }
 
-void FileServer::send_settings() {
+void FileServer::send_properties() {
   Message request("configure_files");
-  for (const conf::Entry& entry : settings_.entries())
-    if (entry.has_value) request.add(entry.key, entry.value);
-  // New settings make the client connect to its file systems again.
-  if (std::string bytes = request.encode(); bytes != sent_) {
-    client_.value().host().call(request);
-    sent_ = std::move(bytes);
-  }
+  for (const auto& [key, value] : properties_) request.add(key, value);
+  client_->host().call(request);
 }
 
 }  // namespace faro::yarn

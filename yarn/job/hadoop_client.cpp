@@ -57,8 +57,11 @@ HadoopClient::HadoopClient(const conf::Settings& settings, os::Interrupts& inter
 
 HadoopClient::HadoopClient(const conf::Settings& settings, const ClientPurpose& purpose,
                            std::function<void(int)> await) {
-  const std::optional<HadoopCommand> hadoop = find_hadoop_command(settings);
+  const std::optional<HadoopCommand> hadoop = find_hadoop_command(settings.get_if_set(conf::yarn.hadoop));
   if (!hadoop) refuse_without_client(purpose, "none is installed");
+  if (is_stand_in(hadoop->program))
+    settings.refuse(conf::yarn.hadoop,
+                    "that is faro's stand-in. Name the hadoop command of Hadoop's client.");
   jar_ = find_jar(settings, purpose);
   {
     os::Pipe calls = os::make_pipe();

@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "conf/table/yarn.hpp"
 #include "conf/text.hpp"
 #include "os/file.hpp"
 
@@ -34,7 +33,37 @@ bool is_script_for_stand_in(const fs::path& program) {
          (has("faro\" hadoop ") || has("faro hadoop \"$@\"") || has("faro-hadoop \"$@\""));
 }
 
-/// The stand-in may be another installation's, so it is known by its place, its name or its text.
+std::optional<std::string> find_along_path(const std::string& name) {
+  const std::string search_path = variable("PATH");
+  for (const std::string_view folder : conf::split(search_path, ":")) {
+    const fs::path program = fs::path(folder.empty() ? "." : folder) / name;
+    if (may_run(program) && !is_stand_in(program)) return program.string();
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> find_program(const std::optional<std::string>& named) {
+  if (named) return named->find('/') == std::string::npos ? find_along_path(*named) : named;
+  const std::string home = variable("HADOOP_HOME");
+  if (!home.empty() && !is_stand_in(home + "/bin/hadoop")) return home + "/bin/hadoop";
+  return find_along_path("hadoop");
+}
+
+/// Hadoop's scripts look for their site files in HADOOP_CONF_DIR, and for their libraries under HADOOP_HOME,
+/// HADOOP_MAPRED_HOME and the like.
+bool points_at_stand_in(std::string_view entry) {
+  const std::size_t equals = entry.find('=');
+  const std::string_view name = entry.substr(0, equals);
+  const fs::path folder = entry.substr(equals + 1);
+  std::error_code missing;
+  if (name == "HADOOP_CONF_DIR" || name == "YARN_CONF_DIR")
+    return fs::canonical(folder, missing).native().ends_with("/share/faro/hadoop/etc/hadoop");
+  return name.starts_with("HADOOP_") && (name.ends_with("_HOME") || name == "HADOOP_PREFIX") &&
+         is_stand_in(folder / "bin/hadoop");
+}
+
+}  // namespace
+
 bool is_stand_in(const fs::path& program) {
   std::error_code missing;
   const fs::path target = fs::canonical(program, missing);
@@ -46,40 +75,8 @@ bool is_stand_in(const fs::path& program) {
          is_its_folder(fs::canonical(program.parent_path(), missing)) || is_script_for_stand_in(program);
 }
 
-std::optional<std::string> find_along_path(const std::string& name) {
-  const std::string search_path = variable("PATH");
-  for (const std::string_view folder : conf::split(search_path, ":")) {
-    const fs::path program = fs::path(folder.empty() ? "." : folder) / name;
-    if (may_run(program) && !is_stand_in(program)) return program;
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> find_program(const conf::Settings& settings) {
-  if (const auto named = settings.get_if_set(conf::yarn.hadoop)) {
-    if (named->find('/') == std::string::npos) return find_along_path(*named);
-    if (is_stand_in(*named))
-      settings.refuse(conf::yarn.hadoop,
-                      "that is faro's stand-in. Name the hadoop command of Hadoop's client.");
-    return named;
-  }
-  const std::string home = variable("HADOOP_HOME");
-  if (!home.empty() && !is_stand_in(home + "/bin/hadoop")) return home + "/bin/hadoop";
-  return find_along_path("hadoop");
-}
-
-/// Hadoop's scripts look for their libraries under HADOOP_HOME, HADOOP_MAPRED_HOME and the like.
-bool points_at_stand_in(std::string_view entry) {
-  const std::size_t equals = entry.find('=');
-  const std::string_view name = entry.substr(0, equals);
-  return name.starts_with("HADOOP_") && (name.ends_with("_HOME") || name == "HADOOP_PREFIX") &&
-         is_stand_in(fs::path(entry.substr(equals + 1)) / "bin/hadoop");
-}
-
-}  // namespace
-
-std::optional<HadoopCommand> find_hadoop_command(const conf::Settings& settings) {
-  std::optional<std::string> program = find_program(settings);
+std::optional<HadoopCommand> find_hadoop_command(const std::optional<std::string>& named) {
+  std::optional<std::string> program = find_program(named);
   if (!program) return std::nullopt;
   HadoopCommand command{.program = std::move(*program), .environment = {}};
   for (char* const* entry = environ; *entry != nullptr; ++entry) {

@@ -1,10 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "conf/settings.hpp"
 
 namespace faro::yarn {
 
@@ -15,8 +14,11 @@ struct HadoopCommand {
   std::vector<std::string> environment;
 };
 
-/// The one that faro.yarn.hadoop names, or else $HADOOP_HOME/bin/hadoop, or else the first along PATH. faro's
-/// stand-in is passed over, and throws BadSettings if the setting names it. Empty if PATH has no other.
-std::optional<HadoopCommand> find_hadoop_command(const conf::Settings& settings);
+/// The stand-in may be another installation's, so it is known by its place, its name or its text.
+bool is_stand_in(const std::filesystem::path& program);
+
+/// The one that is `named`, or else $HADOOP_HOME/bin/hadoop, or else the first along PATH. faro's stand-in is
+/// passed over, unless `named` is its path. Empty if PATH has no other.
+std::optional<HadoopCommand> find_hadoop_command(const std::optional<std::string>& named);
 
 }  // namespace faro::yarn

@@ -19,6 +19,7 @@ namespace faro::yarn {
 ///     Worker         folders, create, write, close, done, fail; and split, in WorkerMap
 ///     Client         site, begin, configure, list, locate, delete, submit, poll, kill, counters, tasks
 ///     RecordingCalls record-check, record-describe
+///     FileServer     serve_files, configure_files; and on each of its connections, those of FileCalls
 class Host {
  public:
   virtual ~Host() = default;

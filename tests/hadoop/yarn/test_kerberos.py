@@ -4,7 +4,7 @@ import pytest
 from hadoop.yarn.jobs import ENCRYPTED, NATIVE, SERVED_BYTES, SMALL, WORDS, assert_counts_words, assert_native
 from support.aux_services import AuxServices
 from support.certificates import Identity
-from support.cluster_jobs import run_example, start_faro
+from support.cluster_jobs import run_example, run_on_one_machine, start_faro
 from support.cluster_site import FARO_SERVICE, write_site
 from support.kerberos import KerberosCluster
 
@@ -64,3 +64,7 @@ def test_a_faro_job_runs(node, words):
         node.cluster, lambda out: ["run", "wordcount", f"hdfs://{WORDS}", out], ONE_REDUCE
     ).finish()
     assert_served(node, job, words, before)
+
+
+def test_a_job_on_one_machine_uses_hdfs_with_the_users_login(node, words):
+    assert_counts_words(run_on_one_machine(node.cluster, "run", "wordcount", f"hdfs://{WORDS}"), words)

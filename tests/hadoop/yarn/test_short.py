@@ -12,7 +12,7 @@ from hadoop.yarn.jobs import (
     assert_native,
     assert_same_on_cluster,
 )
-from support.cluster_jobs import run_example
+from support.cluster_jobs import run_example, run_on_one_machine
 from support.cluster_site import FARO_SERVICE, STOCK_SERVICE
 from support.program import BUILD
 
@@ -72,3 +72,7 @@ def test_a_cpp_job_gives_the_parts_that_it_gives_on_one_machine(cluster, words, 
     )
     assert_counts_words(job, words)
     assert job.json_counters()["org.apache.hadoop.mapreduce.JobCounter"]["DATA_LOCAL_MAPS"] == 2
+
+
+def test_a_job_on_one_machine_reads_and_writes_hdfs(cluster, words):
+    assert_counts_words(run_on_one_machine(cluster, "run", "wordcount", f"hdfs://{WORDS}"), words)

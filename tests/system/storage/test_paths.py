@@ -149,7 +149,8 @@ def test_a_task_reaches_its_input_and_its_output_folder_through_the_stand_in(roo
         f"{MAP} --input text -Dfs.defaultFS=hdfs:///",
     ],
 )
-def test_a_default_file_system_that_is_out_of_reach_is_refused(line):
+def test_a_default_file_system_that_is_out_of_reach_is_refused(line, monkeypatch):
+    monkeypatch.setenv("PATH", "/no/hadoop/client")
     assert "fs.defaultFS" in run(line, status=2).stderr
     assert list(Path().iterdir()) == [Path("text")]
 

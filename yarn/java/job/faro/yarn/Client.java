@@ -22,13 +22,15 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.util.ShutdownHookManager;
 
 /**
- * The main class that faro runs with `hadoop jar` to submit and watch a job. It answers faro's calls until their
- * pipe is closed. When the JVM shuts down, for whatever reason, it kills a job that is still running.
+ * The main class that faro runs with `hadoop jar` to submit and watch a job, or to serve the files of a job on one
+ * machine. It answers faro's calls until their pipe is closed. When the JVM shuts down, for whatever reason, it kills
+ * a job that is still running, and removes an output that is only staged.
  */
 public final class Client {
   private static final int EVENTS_PER_CALL = 100;
 
   private final Host host = new Host();
+  private final FileServer files = new FileServer(host);
   private JobPlan plan;
   private Job job;
   private int eventsSeen;
@@ -52,10 +54,14 @@ public final class Client {
   public static void main(String[] arguments) throws IOException {
     Client client = new Client();
     ShutdownHookManager.get().addShutdownHook(client::abandon, FileSystem.SHUTDOWN_HOOK_PRIORITY + 100);
+    ShutdownHookManager.get().addShutdownHook(client.files::abandon, FileSystem.SHUTDOWN_HOOK_PRIORITY + 99);
     try (DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream(arguments[0])));
         DataOutputStream out =
             new DataOutputStream(new BufferedOutputStream(new FileOutputStream(arguments[1])))) {
       while (client.host.serve(in, out)) continue;
+    } finally {
+      // A shutdown hook gets only 30 seconds, and an object store may need longer to finish a rename.
+      client.files.abandon();
     }
     System.exit(0);
   }

@@ -2,13 +2,11 @@
 
 #include <malloc.h>
 
-#include "conf/table/formats.hpp"
 #include "conf/table/map_side.hpp"
-#include "faro/detail/hadoop_types.hpp"
-#include "record/options.hpp"
 #include "record/writables.hpp"
 #include "task_runner/engine/reduce/shuffle.hpp"
 #include "task_runner/plan/engine_options.hpp"
+#include "yarn/jni/java_order.hpp"
 
 namespace faro::yarn {
 namespace {
@@ -20,11 +18,9 @@ conf::Settings job_settings(Host& host) {
   return settings;
 }
 
-task_runner::SortSpec sort_spec(const conf::Settings& settings, const std::string& spill_key) {
-  const auto& key = record::type_from(settings, record::map_output_key_setting(settings), record::long_type);
-  return task_runner::sort_spec(settings, {.key = &key, .value = &record::opaque_type},
-                                record::key_order_from(settings, conf::formats.sort_comparator, key),
-                                spill_key);
+task_runner::SortSpec sort_spec(const conf::Settings& settings, JavaKeys keys, const std::string& spill_key) {
+  return task_runner::sort_spec(settings, {.key = keys.type, .value = &record::opaque_type},
+                                std::move(keys.order), spill_key);
 }
 
 }  // namespace
@@ -60,20 +56,19 @@ void CombinerRun::write_output(std::string_view frames) {
   remembering_failure([&] { output_.decode(frames); });
 }
 
-JavaAttempt::JavaAttempt(std::unique_ptr<Host> java, bool combines)
-    : host(std::move(java)),
+JavaAttempt::JavaAttempt(JavaParts java)
+    : host(std::move(java.host)),
       facts(AttemptFacts::ask(*host)),
       settings(job_settings(*host)),
-      spec(sort_spec(settings, facts.spill_key)),
+      spec(sort_spec(settings, java_keys(*host, settings, std::move(java.comparator)), facts.spill_key)),
       scratch(facts.scratch_folders),
       relayed(*host, task_runner::most_counters(settings)) {
-  if (!combines) return;
+  if (!java.combines) return;
   spec.combine = [this](RecordSource& sorted, RecordSink& out) { CombinerRun(sorted, out).run(*host); };
 }
 
-JavaCollector::JavaCollector(std::unique_ptr<Host> java, bool combines,
-                             std::shared_ptr<task_runner::RunStore> runs)
-    : attempt_(std::move(java), combines),
+JavaCollector::JavaCollector(JavaParts java, std::shared_ptr<task_runner::RunStore> runs)
+    : attempt_(std::move(java)),
       options_(task_runner::collector_options(attempt_.settings)),
       memory_(std::min(options_.buffer_size, attempt_.facts.memory)),
       collector_({.options = options_,
@@ -89,8 +84,8 @@ void JavaCollector::flush() {
   attempt_.relayed.send();
 }
 
-JavaShuffle::JavaShuffle(std::unique_ptr<Host> java, bool combines)
-    : attempt_(std::move(java), combines),
+JavaShuffle::JavaShuffle(JavaParts java)
+    : attempt_(std::move(java)),
       options_(task_runner::shuffle_options(attempt_.settings)),
       memory_(attempt_.facts.memory) {
   Message limits = attempt_.host->call("shuffle-memory");

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "task_runner/engine/merge/external_order.hpp"
 #include "task_runner/engine/reduce/shuffle_options.hpp"
 #include "yarn/jni/frames.hpp"
 #include "yarn/relay/hosted_attempt.hpp"
@@ -32,9 +33,16 @@ class CombinerRun {
   std::exception_ptr failure_;
 };
 
+/// The parts of a task that stay in Java.
+struct JavaParts {
+  std::unique_ptr<Host> host;
+  std::unique_ptr<task_runner::ExternalComparator> comparator;
+  bool combines = false;
+};
+
 /// What a Java map and a Java reduce share.
 struct JavaAttempt {
-  JavaAttempt(std::unique_ptr<Host> java, bool combines);
+  explicit JavaAttempt(JavaParts java);
 
   std::unique_ptr<Host> host;
   AttemptFacts facts;
@@ -48,7 +56,7 @@ struct JavaAttempt {
 class JavaCollector {
  public:
   /// `runs` may be null.
-  JavaCollector(std::unique_ptr<Host> java, bool combines, std::shared_ptr<task_runner::RunStore> runs);
+  JavaCollector(JavaParts java, std::shared_ptr<task_runner::RunStore> runs);
 
   void collect(std::string_view frames) { decoder_.decode(frames); }
   void flush();
@@ -64,7 +72,7 @@ class JavaCollector {
 /// The native side of faro.yarn.NativeShuffle.
 class JavaShuffle {
  public:
-  JavaShuffle(std::unique_ptr<Host> java, bool combines);
+  explicit JavaShuffle(JavaParts java);
 
   void fetch();
   /// The next frames of merged records. Call fetch() first.

@@ -5,6 +5,7 @@
 #include "conf/secrets.hpp"
 #include "os/error.hpp"
 #include "yarn/jni/heap_array.hpp"
+#include "yarn/jni/java_comparator.hpp"
 #include "yarn/jni/java_host.hpp"
 #include "yarn/jni/java_tasks.hpp"
 
@@ -49,10 +50,10 @@ Object& object_at(jlong handle) {
 }
 
 /// Call it before any other argument is used: a jar of another version may not have passed that one.
-std::unique_ptr<Host> checked_host(JNIEnv* java, jobject host) {
+JavaParts checked_parts(JNIEnv* java, jobject host, jobject comparator, jboolean combines) {
   auto checked = std::make_unique<JavaHost>(*java, host);
   checked->check_version();
-  return checked;
+  return {std::move(checked), java_comparator(*java, comparator), combines == JNI_TRUE};
 }
 
 template <class Task, class... Arguments>
@@ -77,10 +78,11 @@ jobject buffer_of(JNIEnv* java, std::span<char> bytes) {
 extern "C" {
 
 JNIEXPORT jlong Java_faro_yarn_NativeEngine_openCollector(JNIEnv* java, jclass /*engine*/, jobject host,
-                                                          jboolean combines, jbyteArray runs) {
+                                                          jobject comparator, jboolean combines,
+                                                          jbyteArray runs) {
   return guarded(java, [&] {
-    auto checked = checked_host(java, host);
-    return open<JavaCollector>(std::move(checked), combines == JNI_TRUE,
+    auto checked = checked_parts(java, host, comparator, combines);
+    return open<JavaCollector>(std::move(checked),
                                runs == nullptr ? nullptr : std::make_shared<HeapArray>(*java, runs));
   });
 }
@@ -100,8 +102,8 @@ JNIEXPORT void Java_faro_yarn_NativeEngine_closeCollector(JNIEnv* /*java*/, jcla
 }
 
 JNIEXPORT jlong Java_faro_yarn_NativeEngine_openShuffle(JNIEnv* java, jclass /*engine*/, jobject host,
-                                                        jboolean combines) {
-  return guarded(java, [&] { return open<JavaShuffle>(checked_host(java, host), combines == JNI_TRUE); });
+                                                        jobject comparator, jboolean combines) {
+  return guarded(java, [&] { return open<JavaShuffle>(checked_parts(java, host, comparator, combines)); });
 }
 
 JNIEXPORT void Java_faro_yarn_NativeEngine_fetch(JNIEnv* java, jclass /*engine*/, jlong shuffle) {

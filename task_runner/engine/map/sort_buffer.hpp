@@ -35,10 +35,12 @@ struct EntryLayout {
     return {{at, key_size}, {at + key_size, value_size}};
   }
 
-  /// The byte-comparable form of the key. Not for the opaque form. Eight more bytes may be read after it.
+  /// The byte-comparable form of the key, or for the opaque form the key as it is stored. Eight more bytes
+  /// may be read after it.
   [[nodiscard, gnu::always_inline]] std::string_view key_bytes(SortEntry entry) const {
     const Record stored = record(entry);
     if (form == KeyOrder::Form::text) return record::text_payload(stored.key);
+    if (form == KeyOrder::Form::opaque) return stored.key;
     const char* at = stored.value.data() + stored.value.size();
     const auto size = static_cast<std::size_t>(record::read_whole_vint(at));
     return {at, size};

@@ -1,6 +1,10 @@
 #include "task_runner/engine/map/sorted_buffer.hpp"
 
+#include <algorithm>
+#include <vector>
+
 #include "task_runner/engine/map/comparison_sort.hpp"
+#include "task_runner/engine/map/external_sort.hpp"
 #include "task_runner/engine/merge/key_bytes.hpp"
 
 namespace faro::task_runner {
@@ -17,6 +21,10 @@ constexpr int max_level = 32;
 /// In an entry, the key bytes are followed by a count of how many are not padding, so that "a" and "a\0" do
 /// not tie.
 constexpr int size_bits = 3;
+/// A sample takes a few neighbours at regular steps, and all of a task's first entries.
+constexpr std::size_t sample_step = 512;
+constexpr std::size_t sample_neighbours = 4;
+constexpr std::size_t first_sample_size = 1024;
 
 /// Prefetches a later entry's lengths, and its key at about `depth`. It must be inlined: g++ drops a call to
 /// a function that only prefetches.
@@ -33,22 +41,56 @@ constexpr int size_bits = 3;
 SortedBuffer::SortedBuffer(SortBuffer& buffer, TaskStatus& status)
     : layout_(buffer.layout()),
       order_(buffer.order()),
+      external_(dynamic_cast<const ExternalOrder*>(&order_)),
       status_(status),
       next_(buffer.entries().data()),
       ordered_end_(next_),
       partition_end_(next_),
       end_(next_ + buffer.entries().size()) {
   sorter_(next_, buffer.entries().size(), hwy::SortAscending());
+  if (external_ == nullptr) return;
+  if (layout_.form == KeyOrder::Form::opaque) external_->give_up_built_in(OrderChange::uncovered_key);
+  if (external_->samples()) check_sample();
+}
+
+void SortedBuffer::check_sample() {
+  const std::span<const SortEntry> all(next_, end_);
+  const std::size_t head = std::min(all.size(), external_->has_unchecked_records() ? 0 : first_sample_size);
+  std::vector<SortEntry> sample(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(head));
+  // The steps run back from the end, so that the sample has the largest key too.
+  for (std::size_t step = (all.size() - head + sample_step - 1) / sample_step; step-- > 0;) {
+    const std::size_t end = all.size() - step * sample_step;
+    for (std::size_t i = end - std::min(end - head, sample_neighbours); i < end; ++i)
+      sample.push_back(all[i]);
+  }
+
+  std::vector<std::string_view> keys;
+  for (auto first = sample.begin(); first != sample.end(); keys.clear()) {
+    const auto last = std::find_if(first, sample.end(), [&](SortEntry entry) {
+      return layout_.partition(entry) != layout_.partition(*first);
+    });
+    order_ties({first, last});
+    for (; first != last; ++first) keys.push_back(layout_.record(*first).key);
+    if (!external_->accepts(keys)) return external_->give_up_built_in(keys);
+  }
+  if (sample.size() < all.size()) external_->note_unchecked_records();
 }
 
 bool SortedBuffer::start_partition(std::size_t partition) {
   next_ = ordered_end_ = partition_end_;
   partition_end_ = std::partition_point(
       next_, end_, [&](SortEntry entry) { return layout_.partition(entry) <= partition; });
+  external_merge_.reset();
+  if (external_ != nullptr && !external_->samples()) {
+    order_ties({next_, partition_end_});
+    ordered_end_ = partition_end_;
+    external_merge_ = sort_externally({next_, partition_end_}, layout_, *external_, status_);
+  }
   return next_ != partition_end_;
 }
 
 std::span<const Record> SortedBuffer::next() {
+  if (external_merge_) return external_merge_->next();
   const EntryLayout layout = layout_;
   const std::size_t count = std::min(batch_.size(), static_cast<std::size_t>(partition_end_ - next_));
   for (std::size_t i = 0; i < count; ++i) {
@@ -73,8 +115,18 @@ SortEntry* SortedBuffer::end_of_tie(SortEntry* first, SortEntry* end) const {
   return std::find_if(first + 1, end, [&](SortEntry entry) { return !layout_.ties(*first, entry); });
 }
 
+void SortedBuffer::order_ties(std::span<SortEntry> entries) {
+  SortEntry* const end = entries.data() + entries.size();
+  for (SortEntry* first = entries.data(); first != end;) {
+    SortEntry* const last = end_of_tie(first, end);
+    fetch_ahead(layout_, {first, end}, 0, 0);
+    if (last - first > 1) order_tie({first, last});
+    first = last;
+  }
+}
+
 void SortedBuffer::order_tie(std::span<SortEntry> run) {
-  if (layout_.form != KeyOrder::Form::opaque) return order_by_bytes(run, 0, 0);
+  if (layout_.form != KeyOrder::Form::opaque || external_ != nullptr) return order_by_bytes(run, 0, 0);
   std::uint16_t comparisons = 0;
   comparison_sort(run, [&](SortEntry left, SortEntry right) {
     if (++comparisons == 0) status_.keep_alive();

@@ -1,10 +1,12 @@
 #include "task_runner/engine/merge/merger.hpp"
 
 #include <array>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <utility>
 
+#include "task_runner/engine/merge/checked_merge.hpp"
 #include "task_runner/engine/merge/key_bytes.hpp"
 
 namespace faro::task_runner {
@@ -65,7 +67,7 @@ struct Contender {
 
 /// A loser tree. `losers_[n]` lost the match at node n, whose children are 2n and 2n + 1; input i is leaf i +
 /// size.
-class Merger final : public MergedRecords {
+class Merger final : public StoppableMerge {
  public:
   Merger(std::vector<IFileReader> readers, const KeyOrder& order)
       : order_(order),
@@ -103,7 +105,29 @@ class Merger final : public MergedRecords {
                                  [](const Input& input) { return input.reader.position(); });
   }
 
+  [[nodiscard]] bool has_codes() const override { return form_ != KeyOrder::Form::opaque; }
+
+  void append_next_keys(std::vector<std::string_view>& keys) const override {
+    for_each_waiting([&](std::size_t input) { keys.push_back(inputs_[input].record.key); });
+  }
+
+  std::vector<StartedInput> stop() override {
+    std::vector<StartedInput> started;
+    started.reserve(inputs_.size());
+    for (Input& input : inputs_) started.push_back({std::move(input.reader)});
+    for_each_waiting([&](std::size_t input) { started[input].records.push_back(inputs_[input].record); });
+    return started;
+  }
+
  private:
+  /// Visits each input whose record has been read, but not given out.
+  void for_each_waiting(const std::function<void(std::size_t input)>& visit) const {
+    if (winner_.code != exhausted && !must_refill_) visit(winner_.input);
+    for (const Contender& loser : losers_) {
+      if (loser.code != exhausted) visit(loser.input);
+    }
+  }
+
   static bool read_next(Input& input) {
     while (!input.reader.try_next(input.record)) {
       if (!input.reader.refill()) return false;
@@ -242,6 +266,12 @@ class Merger final : public MergedRecords {
 }  // namespace
 
 std::unique_ptr<MergedRecords> merge(std::vector<IFileReader> inputs, const KeyOrder& order) {
+  const auto* const external = dynamic_cast<const ExternalOrder*>(&order);
+  if (external != nullptr && inputs.size() > 1) return checked_merge(std::move(inputs), *external);
+  return stoppable_merge(std::move(inputs), order);
+}
+
+std::unique_ptr<StoppableMerge> stoppable_merge(std::vector<IFileReader> inputs, const KeyOrder& order) {
   return std::make_unique<Merger>(std::move(inputs), order);
 }
 

@@ -128,19 +128,11 @@ def test_the_java_combiner_runs_and_is_counted_as_in_hadoop(run):
         assert native.counters[name] == stock.counters[name] > 0
 
 
-@pytest.mark.parametrize(
-    ("settings", "reason"),
-    [
-        ({KEY: IO + "ShortWritable"}, "ShortWritable"),
-        ({COMPARATOR: "RandomRecords$Backwards"}, "equivalent of the comparator RandomRecords$Backwards"),
-        ({"faro.yarn.native.library": "/no/libfaro_jni.so"}, "/no/libfaro_jni.so"),
-    ],
-    ids=["key class", "comparator", "library"],
-)
-def test_what_faro_cannot_serve_falls_back_with_one_line(run, settings, reason):
-    _, native = assert_as_hadoop(run, settings, "FALLBACK_MAPS")
+def test_a_library_that_cannot_be_loaded_falls_back_with_one_line(run):
+    _, native = assert_as_hadoop(run, {"faro.yarn.native.library": "/no/libfaro_jni.so"}, "FALLBACK_MAPS")
+    assert native.counters["FALLBACK_FOR_LIBRARY"] == 1
     [line] = [line for line in native.log.splitlines() if "Falling back" in line]
-    assert reason in line
+    assert "/no/libfaro_jni.so" in line
 
 
 @pytest.mark.parametrize(

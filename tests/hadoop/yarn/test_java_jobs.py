@@ -81,7 +81,7 @@ def test_the_examples_give_stock_results(cluster, stock, service, parts, wordcou
     check("teravalidate", sorted_rows.output, parts)
 
 
-def test_secondary_sort_falls_back_for_its_own_key_class(cluster, tmp_path):
+def test_secondary_sort_is_native_with_its_own_comparator(cluster, tmp_path):
     cluster.use_nodes(FARO_SERVICE, FARO_SERVICE)
     chance = random.Random(2)
     pairs = [(chance.randint(-50, 50), chance.randint(-(10**9), 10**9)) for _ in range(2000)]
@@ -92,12 +92,8 @@ def test_secondary_sort_falls_back_for_its_own_key_class(cluster, tmp_path):
 
     lines = job.parts()["part-r-00000"].splitlines()
     assert [tuple(map(int, line.split())) for line in lines if b"\t" in line] == sorted(pairs)
-    counted = [
-        job.counter(name) for name in ("FALLBACK_MAPS", "FALLBACK_REDUCES", "NATIVE_MAPS", "NATIVE_REDUCES")
-    ]
-    assert counted == [1, 1, 0, 0]
-    reasons = [line for line in job.task_logs().splitlines() if "Falling back" in line]
-    assert len(reasons) == 2 and all("SecondarySort$IntPair" in line for line in reasons)
+    assert_native(job, 1, 1)
+    assert [job.counter(f"JOB_COMPARATOR_{tasks}") for tasks in ("MAPS", "REDUCES")] == [1, 1]
 
 
 def test_hadoops_streaming_keeps_its_key_fields_and_combines_on_both_sides(cluster, words):

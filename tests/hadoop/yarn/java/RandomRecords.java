@@ -12,7 +12,6 @@ import org.apache.hadoop.io.FloatWritable;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
-import org.apache.hadoop.io.ShortWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.VIntWritable;
 import org.apache.hadoop.io.VLongWritable;
@@ -76,7 +75,6 @@ public final class RandomRecords {
         case "FloatWritable" -> new FloatWritable(number / 7f);
         case "DoubleWritable" -> new DoubleWritable(number / 7.0);
         case "BooleanWritable" -> new BooleanWritable(number < 0);
-        case "ShortWritable" -> new ShortWritable((short) number);
         case "NullWritable" -> NullWritable.get();
         default -> throw new IllegalArgumentException(type);
       };
@@ -87,13 +85,6 @@ public final class RandomRecords {
     @Override
     protected void reduce(Writable key, Iterable<LongWritable> values, Context context) {
       throw new IllegalStateException("the combiner gives up");
-    }
-  }
-
-  public static final class Backwards extends Text.Comparator {
-    @Override
-    public int compare(byte[] left, int leftAt, int leftSize, byte[] right, int rightAt, int rightSize) {
-      return super.compare(right, rightAt, rightSize, left, leftAt, leftSize);
     }
   }
 }

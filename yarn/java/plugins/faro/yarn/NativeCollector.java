@@ -15,6 +15,7 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
   private MapOutputCollector<K, V> fallback;
   private CollectedOutput collected;
   private MapCalls calls;
+  private JobComparator comparator;
   private RecordOutput<K, V> output;
   private int partitions;
   private long collector;
@@ -47,7 +48,8 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
         };
     partitions = job.getNumReduceTasks();
     output = new RecordOutput<>(job, (frames, length) -> NativeEngine.collect(collector, frames, length));
-    collector = NativeEngine.openCollector(calls.host, CombinerCalls.addTo(calls), memory.runs);
+    comparator = new JobComparator(job, calls.host);
+    collector = NativeEngine.openCollector(calls.host, comparator, CombinerCalls.addTo(calls), memory.runs);
     if (memory.runs != null) PathCounters.count(reporter, "NATIVE_MAPS_IN_HEAP");
   }
 
@@ -73,6 +75,7 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
     output.flush();
     NativeEngine.flush(collector);
     calls.shareOutput();
+    comparator.count(calls.reporter, "MAPS");
   }
 
   @Override

@@ -3,11 +3,7 @@ package faro.yarn;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import org.apache.hadoop.io.RawComparator;
-import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.compress.DefaultCodec;
-import org.apache.hadoop.io.serializer.SerializationFactory;
-import org.apache.hadoop.io.serializer.WritableSerialization;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 
@@ -18,23 +14,8 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 final class NativeEngine {
   private NativeEngine() {}
 
-  /**
-   * Loads the library. faro picks a built-in equivalent of each Java class by the class's name, so this refuses
-   * a job whose classes may behave differently from Hadoop's own.
-   */
+  /** Loads the library, unless faro has no built-in equivalent of the job's codec or cipher. */
   static void prepareFor(JobConf job) throws Refusal {
-    Class<?> key = job.getMapOutputKeyClass();
-    requireHadoopClass("key class", key);
-    if (new SerializationFactory(job).getSerialization(key).getClass() != WritableSerialization.class) {
-      throw new Refusal("io.serializations gives " + key.getName() + " a serialization of its own");
-    }
-    RawComparator<?> order = job.getOutputKeyComparator();
-    Class<?> comparator = order.getClass();
-    requireHadoopClass("comparator", comparator);
-    boolean isKeyDefault = comparator.getEnclosingClass() == key || comparator == WritableComparator.class;
-    if (job.get(MRJobConfig.KEY_COMPARATOR) == null && !isKeyDefault) {
-      throw new Refusal(comparator.getName() + " is registered as the comparator of " + key.getName());
-    }
     if (job.getCompressMapOutput()) {
       String codec = job.getMapOutputCompressorClass(DefaultCodec.class).getName();
       if (!codec.startsWith("org.apache.hadoop.")) {
@@ -48,12 +29,6 @@ final class NativeEngine {
     NativeLibrary.load(job);
   }
 
-  private static void requireHadoopClass(String role, Class<?> type) throws Refusal {
-    if (!type.getName().startsWith("org.apache.hadoop.")) {
-      throw new Refusal("faro has no built-in equivalent of the " + role + " " + type.getName());
-    }
-  }
-
   // The native library calls these two methods to throw a Java exception.
 
   private static void refuse(byte[] reason) throws Refusal {
@@ -65,7 +40,7 @@ final class NativeEngine {
   }
 
   /** `runs` is MapMemory's. */
-  static native long openCollector(Host host, boolean combines, byte[] runs) throws IOException;
+  static native long openCollector(Host host, JobComparator comparator, boolean combines, byte[] runs) throws IOException;
 
   static native void collect(long collector, ByteBuffer frames, int length) throws IOException;
 
@@ -74,7 +49,7 @@ final class NativeEngine {
 
   static native void closeCollector(long collector);
 
-  static native long openShuffle(Host host, boolean combines) throws IOException;
+  static native long openShuffle(Host host, JobComparator comparator, boolean combines) throws IOException;
 
   /** Returns when every map output has been copied, and the final merge can be read. */
   static native void fetch(long shuffle) throws IOException;

@@ -16,6 +16,7 @@ public final class NativeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
   private Context<K, V> context;
   private ShuffleConsumerPlugin<K, V> fallback;
   private ReduceCalls calls;
+  private JobComparator comparator;
   private long shuffle;
 
   @Override
@@ -50,8 +51,9 @@ public final class NativeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
     ReduceMemory memory = new ReduceMemory(job, hasCombiner);
     calls = new ReduceCalls(context, memory.pool);
     calls.host.on("shuffle-memory", (call, answer) -> answer.add(memory.lasting, memory.uncombined));
+    comparator = new JobComparator(job, calls.host);
     try {
-      shuffle = NativeEngine.openShuffle(calls.host, hasCombiner && CombinerCalls.addTo(calls));
+      shuffle = NativeEngine.openShuffle(calls.host, comparator, hasCombiner && CombinerCalls.addTo(calls));
     } catch (ClassNotFoundException e) {
       throw new Refusal("cannot load the combiner: " + e.getMessage());
     }
@@ -65,6 +67,7 @@ public final class NativeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
       return;
     }
     long closing = shuffle;
+    if (closing != 0) comparator.count(context.getReporter(), "REDUCES");
     shuffle = 0;
     try {
       NativeEngine.closeShuffle(closing);

@@ -44,6 +44,7 @@ final class RecordOutput<K, V> {
     SerializationFactory serializations = new SerializationFactory(job);
     keys = serializations.getSerializer(keyClass);
     values = serializations.getSerializer(valueClass);
+    if (keys == null) throw new Refusal("io.serializations has none for " + keyClass.getName());
     if (values == null) throw new Refusal("io.serializations has none for " + valueClass.getName());
     DataOutputStream stream = new UnlockedStream(new Appender());
     keys.open(stream);

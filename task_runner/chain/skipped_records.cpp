@@ -89,8 +89,12 @@ bool may_be_a_records_fault(const JobPlan& plan, const AttemptRecord& attempt) {
 }  // namespace
 
 void SkippedRecords::check_folder(const JobPlan& plan, OutputFiles& files) {
-  if (const std::string folder = skip_options(plan.job, plan.tasks).folder; !folder.empty())
-    files.names_in(files.resolve(folder));
+  const std::string folder = skip_options(plan.job, plan.tasks).folder;
+  try {
+    if (!folder.empty()) files.names_in(files.resolve(folder));
+  } catch (const os::Error& error) {
+    plan.tasks.settings.refuse(conf::skipping.folder, error.what());
+  }
 }
 
 void SkippedRecords::gather(const JobPlan& plan, const Output& output, OutputFiles& files,

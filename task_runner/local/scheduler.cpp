@@ -49,6 +49,12 @@ void Scheduler::on_failed(std::size_t slot, std::string error, Clock::time_point
   if (slots_[slot].attempt) count_failure(end(slot, State::failed, std::move(error), now), now);
 }
 
+void Scheduler::on_failed_for_good(std::size_t slot, std::string error, Clock::time_point now) {
+  if (const AttemptRecord* const attempt = running_in(slot))
+    task_of(*attempt).failed = kind_of(attempt->id.type).rules.max_attempts - 1;
+  on_failed(slot, std::move(error), now);
+}
+
 void Scheduler::on_output_lost(const shuffle_protocol::TaskAttemptId& map, const std::string& cause,
                                Clock::time_point now) {
   // Hadoop waits for several reports, in case the reducer's node is at fault. Here there is only one node.

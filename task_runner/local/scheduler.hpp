@@ -47,6 +47,8 @@ class Scheduler {
   void on_status(std::size_t slot, TaskStatus::Snapshot status, Clock::time_point now);
   void on_succeeded(std::size_t slot, Clock::time_point now);
   void on_failed(std::size_t slot, std::string error, Clock::time_point now);
+  /// The task gets no further attempt.
+  void on_failed_for_good(std::size_t slot, std::string error, Clock::time_point now);
 
   /// A reduce cannot fetch what this map attempt wrote.
   void on_output_lost(const shuffle_protocol::TaskAttemptId& map, const std::string& cause,

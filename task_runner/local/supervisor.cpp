@@ -95,6 +95,8 @@ void Supervisor::handle_attempt_end(std::size_t slot, AttemptEnd end) {
   const Counters counters = std::exchange(end.status.counters, {});
   if (!counters.empty()) scheduler_.on_status(slot, std::move(end.status), now);
   if (end.outcome != AttemptEnd::Outcome::succeeded) {
+    // Another attempt would only repeat a long search.
+    if (tells_of_too_many_bad(end.error)) return scheduler_.on_failed_for_good(slot, end.error, now);
     scheduler_.on_failed(slot, end.error, now);
     if (end.outcome == AttemptEnd::Outcome::refused) throw os::BadSettings(end.error);
     return;

@@ -10,6 +10,7 @@
 #include "task_runner/shipping/command_words.hpp"
 #include "task_runner/streaming/diagnosis.hpp"
 #include "task_runner/streaming/exchange.hpp"
+#include "task_runner/task/skipping/blameless_failure.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -124,6 +125,12 @@ void CommandStage::run(RecordSource& input, RecordTypes input_types, RecordSink&
     return options_.records_to_skip_input && counted.records() >= *options_.records_to_skip_input;
   };
 
+  const auto describe = [&](std::string_view ending) {
+    return fmt::format("the {} `{}` {}{}{}", role_name(options_.role), os::printable(options_.command),
+                       ending, diagnose(launch, errors.tail()) + work_folder_.advise_on(errors.tail()),
+                       quote_stderr(errors.tail(), log.path));
+  };
+
   std::string ending;
   try {
     const auto status = run_exchange(launch, {.input = input,
@@ -140,14 +147,13 @@ void CommandStage::run(RecordSource& input, RecordTypes input_types, RecordSink&
   } catch (const CannotStart& error) {
     ending = fmt::format("could not start: {}", error.what());
   } catch (const UnreadInput& error) {
-    ending = describe_unread_input(options_.role, error);
+    // Whether this happens depends on the amount of input, and not on one record.
+    throw BlamelessFailure(describe(describe_unread_input(options_.role, error)));
   } catch (const BadOutput& error) {
     errors.close();
     ending = fmt::format("wrote what faro cannot read: {}", error.what());
   }
-  throw os::Error(fmt::format("the {} `{}` {}{}{}", role_name(options_.role), os::printable(options_.command),
-                              ending, diagnose(launch, errors.tail()) + work_folder_.advise_on(errors.tail()),
-                              quote_stderr(errors.tail(), log.path)));
+  throw os::Error(describe(ending));
 }
 
 }  // namespace faro::task_runner

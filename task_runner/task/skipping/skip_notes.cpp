@@ -5,6 +5,13 @@
 #include "conf/table/skipping.hpp"
 
 namespace faro::task_runner {
+namespace {
+
+std::string too_many_ending() {
+  return fmt::format("are bad, which is too many to skip. The limit is {}.", conf::skipping.max_percent.name);
+}
+
+}  // namespace
 
 void SkipNotes::add(const SkipNotes& more) {
   skipped += more.skipped;
@@ -24,8 +31,10 @@ std::string SkipNotes::describe(const std::string& saved_in) const {
 }
 
 std::string too_many_bad(bool is_map, std::uint64_t allowed, std::uint64_t items) {
-  return fmt::format("\n  More than {} of {} {} are bad, which is too many to skip. The limit is {}.",
-                     allowed, items, is_map ? "records" : "groups", conf::skipping.max_percent.name);
+  return fmt::format("\n  More than {} of {} {} {}", allowed, items, is_map ? "records" : "groups",
+                     too_many_ending());
 }
+
+bool tells_of_too_many_bad(std::string_view error) { return error.ends_with(too_many_ending()); }
 
 }  // namespace faro::task_runner

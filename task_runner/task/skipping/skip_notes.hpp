@@ -37,5 +37,7 @@ FARO_FIELDS(SkipNotes, is_map, skipped, items, places, cause);
 
 /// A line, to follow an error, that says that more than `allowed` of `items` are bad.
 std::string too_many_bad(bool is_map, std::uint64_t allowed, std::uint64_t items);
+/// Whether an attempt's error ends with that line.
+bool tells_of_too_many_bad(std::string_view error);
 
 }  // namespace faro::task_runner

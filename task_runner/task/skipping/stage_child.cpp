@@ -11,6 +11,7 @@
 
 #include "os/process/process_tree.hpp"
 #include "task_runner/task/helper_processes.hpp"
+#include "task_runner/task/skipping/blameless_failure.hpp"
 #include "task_runner/task/skipping/frames.hpp"
 
 namespace faro::task_runner {
@@ -137,6 +138,8 @@ StageEnd end_of(Outcome failure, Work work) {
   } catch (const os::BadSettings& error) {
     return {Outcome::refused, error.what()};
   } catch (const os::IoError& error) {
+    return {Outcome::broken, error.what()};
+  } catch (const BlamelessFailure& error) {
     return {Outcome::broken, error.what()};
   } catch (const os::Error& error) {
     return {failure, error.what()};

@@ -200,6 +200,23 @@ def test_other_failures_are_not_blamed_on_a_record(job, words, message):
     assert not job.named()
 
 
+def test_a_command_that_stops_reading_costs_no_records_however_many_may_be_skipped(job):
+    job.give(numbers(30_000))
+    words = ["-Dmapreduce.map.skip.maxrecords=1000000", "-Dfaro.skip.max.percent=100", *ONCE]
+    job.map("head -n 1", *words, status=1)
+    assert "of its input unread" in job.stderr
+    assert "Skipping" not in job.stderr
+
+
+def test_a_record_on_which_the_command_dies_by_a_signal_in_a_job_with_a_combiner(job):
+    places = job.give([f"key\t{line}" for line in ["1"] * 40 + ["bad"] + ["1"] * 9])
+    job.script("map.sh", "cat > all; grep -q bad all && kill -9 $$; cat all")
+    add = "awk '{ sum += $2 } END { print $1 \"\\t\" sum }'"
+    assert job.stream("-mapper", "sh map.sh", "-combiner", add, "-reducer", add) == ["key\t49"]
+    assert job.named() == [places[40]]
+    assert job.counters()["COMBINE_INPUT_RECORDS"] == 49
+
+
 def test_damaged_input_fails_the_job(job):
     text = "\n".join(numbers(50_000, [5])).encode()
     (job.folder / "in/log.gz").write_bytes(gzip.compress(text)[:-100])
@@ -231,9 +248,17 @@ def test_the_share_of_bad_records(job, count, bad, words, is_allowed):
 def test_far_too_many_bad_records_are_not_all_searched_for(job):
     job.give(numbers(60_000, range(1, 60_000, 3)))
     runs = job.folder / "runs"
-    job.map(f"sh -c 'echo >> \"{runs}\"; ! grep bad'", *ONCE, status=1)
+    job.map(f"sh -c 'echo >> \"{runs}\"; ! grep bad'", status=1)
+    assert job.counters(JOB)["NUM_FAILED_MAPS"] == 1
     assert "More than 3000 of 60000 records are bad" in job.stderr
     assert len(runs.read_text()) < 150
+
+
+def test_a_map_with_too_many_bad_records_may_be_tolerated(job):
+    job.give(numbers(30))
+    job.give(numbers(30, range(15, 30)), "worse")
+    assert job.map(PICKY, "-Dmapreduce.map.failures.maxpercent=50") == numbers(30)
+    assert "the output lacks the records of a task" in job.stderr
 
 
 def test_a_file_may_hold_nothing_but_a_bad_record_unless_all_do(job):
@@ -307,6 +332,28 @@ def test_compressed_input(job, suffix, pack):
     assert job.named() == [place]
 
 
+def test_a_file_from_windows_whose_name_looks_like_markup(job):
+    path = job.folder / "in/<b>&.txt"
+    path.write_bytes(b"\xef\xbb\xbfbad\r\n2\r\n\r\n4\r\n5\r\nbad")
+    assert job.map(PICKY, "--report", "report.html") == ["2", "", "4", "5"]
+    assert job.named() == [f"{path}, offset 0", f"{path}, offset 19"]
+    assert job.saved() == ["0\tbad", "19\tbad"]
+    assert "/&#60;b&#62;&#38;.txt, offset 19" in (job.folder / "report.html").read_text()
+
+
+def test_a_combined_split_has_the_same_file_name_as_without_skipping(job):
+    job.give(numbers(20), "a")
+    job.give(numbers(20), "b")
+    words = ["sh -c 'wc -l; echo $mapreduce_map_input_file'", "-Dmapreduce.job.inputformat.class=combinetext"]
+    assert job.map(*words) == ["40", f"file:{job.folder}/in/a"]
+
+
+def test_sorted_values_stay_sorted_when_a_group_is_skipped(job):
+    job.give(["a\t3", "a\t1", "b\tbad", "b\t0", "c\t2", "c\t1"])
+    output = job.stream("-mapper", "cat", "-reducer", PICKY, "-Dfaro.streaming.sort.values=true")
+    assert output == ["a\t1", "a\t3", "c\t1", "c\t2"]
+
+
 def test_key_value_input(job):
     lines = [f"key\t{line}" for line in numbers(100, [60])]
     places = job.give(lines)
@@ -361,6 +408,19 @@ def test_the_folder_for_skipped_records(job, folder):
     else:
         assert f"saved in {job.folder / folder}\n" in job.stderr
         assert job.saved(job.folder / folder) == ["0\tbad 0"]
+
+
+def test_a_file_in_place_of_that_folder_is_refused_before_any_task_runs(job):
+    job.give(numbers(20))
+    job.map(PICKY, "-Dmapreduce.job.skip.outdir=in/lines", status=2)
+    assert "mapreduce.job.skip.outdir" in job.stderr
+
+
+def test_overwrite_replaces_the_skipped_records_too(job):
+    for bad in (0, 19):
+        places = job.give(numbers(20, [bad]))
+        job.map(PICKY, "--overwrite")
+    assert job.saved() == [f"{places[19].split()[-1]}\tbad 19"]
 
 
 def test_quiet_does_not_hide_what_was_skipped(job):

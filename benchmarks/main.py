@@ -110,6 +110,7 @@ def prepare(options: argparse.Namespace) -> Workspace:
         workspace.program("faro")
     os.sched_setaffinity(0, workspace.cores)
     os.environ["LC_ALL"] = "C"
+    os.environ["FARO_BUILD"] = str(workspace.build)  # For the modules of tests/support.
     return workspace
 
 

@@ -1,5 +1,6 @@
 """NativeCollector against Hadoop's own buffer, in the local runner. One JVM must survive every job."""
 
+import re
 import subprocess
 from pathlib import Path
 from types import SimpleNamespace
@@ -56,6 +57,7 @@ def run(tmp_path_factory):
                 succeeded=state == "succeeded", counters=values, parts=parts(output), log=said
             )
 
+        run_job.status_file = Path(f"/proc/{jvm.pid}/status")
         yield run_job
 
 
@@ -119,6 +121,16 @@ def test_with_no_room_outside_the_heap_a_map_is_native_inside_it(run, settings):
 )
 def test_room_outside_the_heap_is_used_unless_it_is_meant_for_another(run, settings, in_heap):
     job = run({"mapreduce.task.io.sort.mb": 50, "random.records": 10} | settings | NATIVE_COLLECTOR)
+    assert [job.counters["NATIVE_MAPS"], job.counters.get("NATIVE_MAPS_IN_HEAP", 0)] == [1, in_heap]
+
+
+@pytest.mark.parametrize(("enabled", "in_heap"), [("true", 1), ("false", 0)])
+def test_room_outside_the_heap_is_left_alone_if_its_addresses_would_fail_yarns_check(run, enabled, in_heap):
+    settings = NATIVE_COLLECTOR | {"mapreduce.task.io.sort.mb": 100, "random.records": 10}
+    assert "NATIVE_MAPS_IN_HEAP" not in run(settings).counters
+    addresses_mb = int(re.search(r"VmSize:\s*(\d+)", run.status_file.read_text())[1]) >> 10
+    settings["yarn.nodemanager.vmem-pmem-ratio"] = (addresses_mb + 250) / BASE["mapreduce.map.memory.mb"]
+    job = run(settings | {"yarn.nodemanager.vmem-check-enabled": enabled})
     assert [job.counters["NATIVE_MAPS"], job.counters.get("NATIVE_MAPS_IN_HEAP", 0)] == [1, in_heap]
 
 

@@ -1,5 +1,8 @@
 package org.apache.hadoop.mapred;
 
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.FileInputStream;
 import java.lang.reflect.Field;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.Progress;
@@ -8,6 +11,7 @@ import org.apache.hadoop.util.ReflectionUtils;
 /**
  * Writes one map's output with the paths of a YARN container, and prints the task's counters. The arguments are
  * the number of records, and then KEY=VALUE settings. Hadoop's local runner would change the folders' modes.
+ * Each value is "1", or the content of value.file.
  */
 public final class ContainerMap {
   public static void main(String[] arguments) throws Exception {
@@ -26,8 +30,15 @@ public final class ContainerMap {
         (MapOutputCollector<Text, Text>)
             ReflectionUtils.newInstance(job.getClass("mapreduce.job.map.output.collector.class", null), job);
     collector.init(new MapOutputCollector.Context(task, job, task.new TaskReporter(new Progress(), null)));
+    Text value = new Text("1");
+    if (job.get("value.file") != null) {
+      File file = new File(job.get("value.file"));
+      try (DataInputStream in = new DataInputStream(new FileInputStream(file))) {
+        value.readWithKnownLength(in, (int) file.length());
+      }
+    }
     int records = Integer.parseInt(arguments[0]);
-    for (int i = 0; i < records; i++) collector.collect(new Text("key" + i), new Text("1"), 0);
+    for (int i = 0; i < records; i++) collector.collect(new Text("key" + i), value, 0);
     collector.flush();
     collector.close();
     System.out.println(task.getCounters());

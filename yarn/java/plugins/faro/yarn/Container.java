@@ -17,6 +17,8 @@ final class Container {
   static final long MIB = 1 << 20;
   /** What the JVM's classes, compilers and threads may still grow by during a shuffle, with faro's streams. */
   private static final long GROWTH = 64 * MIB;
+  /** The same in addresses, of which each thread takes a stack's worth. */
+  private static final long ADDRESS_GROWTH = 256 * MIB;
 
   private final JobConf job;
   private final TaskType type;
@@ -31,10 +33,10 @@ final class Container {
   }
 
   /** What is left even when the whole heap is resident. */
-  long roomOutsideHeap() {
+  long roomOutsideHeap() throws IOException {
     // Asking for the exact size of the heap loads many classes, which a default container is spared.
     if (roomBeside(usableHeap) == 0 || isRoomSpokenFor()) return 0;
-    return roomBeside(exactHeap());
+    return Math.min(roomBeside(exactHeap()), freeAddresses());
   }
 
   /**
@@ -45,7 +47,15 @@ final class Container {
     boolean youngMayBeAll = hasOption("-Xmn", "NewSize", "NewRatio", "UseZGC", "UseShenandoahGC", "-Xgcpolicy");
     // By default, G1 allows the young generation 60% of the heap, and the other collectors less.
     long young = youngMayBeAll ? exactHeap() : usableHeap / 5 * 3;
-    return Math.max(0, size - resident() - young - heldByJob - GROWTH);
+    return Math.max(0, Math.min(size - used("VmRSS") - young - heldByJob - GROWTH, freeAddresses()));
+  }
+
+  /** What YARN's check of virtual memory still allows. The heap's addresses count for it even while unused. */
+  private long freeAddresses() throws IOException {
+    if (!job.getBoolean("yarn.nodemanager.vmem-check-enabled", true)) return Long.MAX_VALUE;
+    long left = (long) (size * job.getDouble("yarn.nodemanager.vmem-pmem-ratio", 2.1)) - used("VmSize");
+    // The job's copy of these settings need not be the node's. A JVM past the limit shows that it is not enforced.
+    return left < 0 ? Long.MAX_VALUE : Math.max(0, left - ADDRESS_GROWTH);
   }
 
   /** G1's tables take up to a tenth of the heap's size. */
@@ -80,10 +90,10 @@ final class Container {
     return false;
   }
 
-  private static long resident() throws IOException {
+  private static long used(String field) throws IOException {
     for (String line : Files.readAllLines(Paths.get("/proc/self/status"), StandardCharsets.ISO_8859_1)) {
-      if (line.startsWith("VmRSS:")) return Long.parseLong(line.replaceAll("\\D", "")) << 10;
+      if (line.startsWith(field + ":")) return Long.parseLong(line.replaceAll("\\D", "")) << 10;
     }
-    throw new IOException("/proc/self/status has no VmRSS");
+    throw new IOException("/proc/self/status has no " + field);
   }
 }

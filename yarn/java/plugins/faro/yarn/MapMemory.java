@@ -2,6 +2,7 @@ package faro.yarn;
 
 import static faro.yarn.Container.MIB;
 
+import java.io.IOException;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskType;
@@ -20,7 +21,7 @@ final class MapMemory {
   /** Null if the sort buffer has the size that the job asks for. */
   final byte[] runs;
 
-  MapMemory(JobConf job) throws Refusal {
+  MapMemory(JobConf job) throws IOException {
     int megabytes = job.getInt(MRJobConfig.IO_SORT_MB, 100);
     if (megabytes < 1 || megabytes > 2047) throw new Refusal(MRJobConfig.IO_SORT_MB + " must be from 1 to 2047");
     long wanted = megabytes * MIB;

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -24,7 +25,7 @@ final class NativeLibrary {
   private static final String SETTING = "faro.yarn.native.library";
   private static final String LIBRARY = "libfaro_jni.so";
   private static final String ARCHITECTURE = System.getProperty("os.arch").replace("amd64", "x86_64");
-  private static final String RESOURCES = "native/linux-" + ARCHITECTURE + "/";
+  static final String RESOURCES = "native/linux-" + ARCHITECTURE + "/";
 
   private static boolean isLoaded;
 
@@ -47,11 +48,20 @@ final class NativeLibrary {
   /** Any one folder may be mounted noexec, read-only or full, so this tries each that a task may write. */
   private static void loadFromJar(Configuration job) throws Refusal {
     List<String> names = carriedFiles();
+    List<String> causes = new ArrayList<>();
+    try {
+      File shared = SharedLibrary.folderOf(names);
+      if (shared != null) {
+        System.load(new File(shared, LIBRARY).getAbsolutePath());
+        return;
+      }
+    } catch (IOException | UnsatisfiedLinkError e) {
+      causes.add(e.toString());
+    }
     Set<String> places = new LinkedHashSet<>();
     places.add(System.getProperty("java.io.tmpdir"));
     places.add(System.getProperty("user.dir"));
     Collections.addAll(places, job.getTrimmedStrings(MRConfig.LOCAL_DIR));
-    List<String> causes = new ArrayList<>();
     for (String place : places) {
       try {
         unpackAndLoad(names, place);
@@ -82,14 +92,21 @@ final class NativeLibrary {
     }
   }
 
+  static void unpack(List<String> names, File folder) throws IOException {
+    // With Files.copy()'s buffer of 8 KB, this would take thousands of calls, and then the time to compile them.
+    byte[] block = new byte[256 << 10];
+    for (String name : names) {
+      try (InputStream in = NativeLibrary.class.getResourceAsStream(RESOURCES + name);
+          OutputStream out = Files.newOutputStream(new File(folder, name).toPath())) {
+        for (int size; (size = in.read(block)) >= 0; ) out.write(block, 0, size);
+      }
+    }
+  }
+
   private static void unpackAndLoad(List<String> names, String place) throws IOException {
     File folder = Files.createTempDirectory(Paths.get(place), "faro-native").toFile().getAbsoluteFile();
     try {
-      for (String name : names) {
-        try (InputStream bytes = NativeLibrary.class.getResourceAsStream(RESOURCES + name)) {
-          Files.copy(bytes, new File(folder, name).toPath());
-        }
-      }
+      unpack(names, folder);
       System.load(new File(folder, LIBRARY).getPath());
     } finally {
       // A loaded library stays mapped without its file. Deleting it now means that a killed task leaves no files.

@@ -5,19 +5,22 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.io.serializer.Serializer;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
- * Serialises map output records, and hands them on in batches. A frame is the partition and the lengths of
- * key and value, as ints in the machine's byte order, and then the key and the value.
+ * Serialises map output records, and hands them on in batches of the frames that yarn/jni/frames.hpp describes.
+ * A large record goes in pieces, so it takes none of the heap.
  */
 final class RecordOutput<K, V> {
   static final int HEADER_SIZE = 3 * Integer.BYTES;
   /** Small enough that a batch is still in the CPU's cache when the native code reads it. */
   static final int BATCH_SIZE = 64 << 10;
+  /** In place of a partition, it marks a piece. */
+  private static final int PIECE = -1;
+  /** A reduce must be able to hold its frame in one array. */
+  private static final int LARGEST_RECORD = Integer.MAX_VALUE - 8 - HEADER_SIZE;
 
   interface Target {
     void write(ByteBuffer frames, int length) throws IOException;
@@ -28,13 +31,15 @@ final class RecordOutput<K, V> {
   private final Class<V> valueClass;
   private final Serializer<K> keys;
   private final Serializer<V> values;
-  private ByteBuffer direct = ByteBuffer.allocateDirect(2 * BATCH_SIZE);
-  private byte[] bytes = new byte[2 * BATCH_SIZE];
-  private ByteBuffer headers = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+  private final ByteBuffer direct = ByteBuffer.allocateDirect(2 * BATCH_SIZE);
+  private final byte[] bytes = new byte[2 * BATCH_SIZE];
+  private final ByteBuffer headers = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
   /** The end of the last whole frame. A record whose serialiser throws leaves nothing behind. */
   private int whole;
 
   private int end;
+  /** How much of the current record has gone in pieces. */
+  private int sent;
 
   @SuppressWarnings("unchecked")
   RecordOutput(JobConf job, Target target) throws IOException {
@@ -55,25 +60,42 @@ final class RecordOutput<K, V> {
     if (key.getClass() != keyClass) throw mismatch("key", keyClass, key);
     if (value.getClass() != valueClass) throw mismatch("value", valueClass, value);
     // A batch is flushed once it fills half of the array, so there is always room for the next header.
-    int keyStart = whole + HEADER_SIZE;
-    end = keyStart;
+    end = whole + HEADER_SIZE;
+    sent = 0;
     keys.serialize(key);
-    int valueStart = end;
+    int keySize = sent + unsent();
     values.serialize(value);
-    headers.putInt(whole, partition);
-    headers.putInt(whole + Integer.BYTES, valueStart - keyStart);
-    headers.putInt(whole + 2 * Integer.BYTES, end - valueStart);
-    whole = end;
-    if (whole >= BATCH_SIZE) flush();
+    if (sent > 0) sendPiece();
+    endFrame(partition, keySize, sent + unsent() - keySize);
+    if (whole >= BATCH_SIZE || sent > 0) flush();
   }
 
   void flush() throws IOException {
     int length = whole;
     whole = 0;
-    if (length > direct.capacity()) direct = ByteBuffer.allocateDirect(bytes.length);
     direct.clear();
     direct.put(bytes, 0, length);
     target.write(direct, length);
+  }
+
+  private int unsent() {
+    return end - whole - HEADER_SIZE;
+  }
+
+  private void endFrame(int partition, int keySize, int valueSize) {
+    headers.putInt(whole, partition);
+    headers.putInt(whole + Integer.BYTES, keySize);
+    headers.putInt(whole + 2 * Integer.BYTES, valueSize);
+    whole = end;
+  }
+
+  private void sendPiece() throws IOException {
+    int size = unsent();
+    if (size > LARGEST_RECORD - sent) throw new IOException("a map output record is larger than 2 GiB");
+    endFrame(PIECE, sent, size);
+    sent += size;
+    end = HEADER_SIZE;
+    flush();
   }
 
   private static IOException mismatch(String side, Class<?> expected, Object given) {
@@ -83,24 +105,20 @@ final class RecordOutput<K, V> {
             side, expected.getName(), given.getClass().getName()));
   }
 
-  private void grow(int more) throws IOException {
-    long needed = (long) end + more;
-    long largestArray = Integer.MAX_VALUE - 8;
-    if (needed > largestArray) throw new IOException("a map output record is larger than 2 GiB");
-    bytes = Arrays.copyOf(bytes, (int) Math.min(needed + needed / 4, largestArray));
-    headers = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
-  }
-
   private final class Appender extends OutputStream {
     @Override
     public void write(int b) throws IOException {
-      if (end == bytes.length) grow(1);
+      if (end == bytes.length) sendPiece();
       bytes[end++] = (byte) b;
     }
 
     @Override
     public void write(byte[] from, int offset, int length) throws IOException {
-      if (length > bytes.length - end) grow(length);
+      for (int room; length > (room = bytes.length - end); offset += room, length -= room) {
+        System.arraycopy(from, offset, bytes, end, room);
+        end += room;
+        sendPiece();
+      }
       System.arraycopy(from, offset, bytes, end, length);
       end += length;
     }

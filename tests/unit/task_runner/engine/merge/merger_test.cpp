@@ -75,6 +75,23 @@ TEST(Merger, GivesEveryRecordInOrderWhateverTheKeysAndTheFormOfTheirOrder) {
   }
 }
 
+TEST(Merger, OrdersKeysThatDifferOnlyNearOrPastTheLastColumn) {
+  constexpr std::size_t before_last_column = 49'128;
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    std::mt19937 random(seed);
+    std::vector<Segment> runs(4);
+    for (Segment& run : runs) {
+      for (int i = 0; i < 25; ++i) {
+        std::string key(before_last_column + random() % 8 * 3, 'k');
+        for (auto left = random() % 3; left > 0; --left) key += static_cast<char>('j' + random() % 3);
+        run.emplace_back(key, "");
+      }
+      std::ranges::sort(run);
+    }
+    ASSERT_TRUE(merged(runs, *text_type.order) == all_of(runs)) << "seed " << seed;
+  }
+}
+
 TEST(Merger, AlwaysTakesTheSmallestHeadAsHadoopDoesEvenOfRunsThatAreOutOfOrder) {
   const std::vector<Segment> runs{{{"b", ""}, {"x", ""}, {"a", ""}, {"y", ""}},
                                   {{"c", ""}, {"z", ""}, {"d", ""}},

@@ -95,6 +95,13 @@ void require_stdout_free(const ResultFiles& files) {
   }
 }
 
+/// The usual advice for an output that exists, to remove it or to overwrite it, is wrong for these.
+void require_no_stream(const std::string& output, const std::string& on_disk) {
+  std::error_code missing;
+  if (!descriptor_named(output) && !fs::is_other(on_disk, missing)) return;
+  throw os::BadSettings(fmt::format("the output {} is a pipe or a device. To write to it, give - as the output, and redirect stdout.", os::printable(output)));
+}
+
 void write_result_file(const std::string& path, const std::string& text) {
   if (path == "-") {
     fmt::print("{}", text);
@@ -147,8 +154,13 @@ void report_counters(const Invocation& invocation, const task_runner::Counters& 
 
 int run_job_command(const task_runner::JobRequest& request, const ResultFiles& files,
                     task_runner::JobObserver& observer) {
-  if (names_stdout(request.paths.output)) require_stdout_free(files);
-  require_result_files(files, paths_on_disk(request));
+  const JobDefinition::Paths on_disk = paths_on_disk(request);
+  if (names_stdout(request.paths.output)) {
+    require_stdout_free(files);
+  } else {
+    require_no_stream(request.paths.output, runs_on_yarn(request) ? "" : on_disk.output);
+  }
+  require_result_files(files, on_disk);
   ShellJob job(request, runs_on_yarn(request));
   const std::vector<JobResult> results = job.run(observer);
   if (!files.counters.empty())

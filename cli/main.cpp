@@ -99,9 +99,9 @@ void prepare_process() {
   // If SIGCHLD was inherited as ignored, the kernel would discard the exit status of each child.
   static_cast<void>(std::signal(SIGCHLD, SIG_DFL));
   // Fill any closed standard descriptor, so that a later file does not get its number and receive its text.
-  // /dev/null is opened read-only, so writes still fail.
+  // /dev/null is opened in the other direction, so that reads of stdin and writes of the others still fail.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDONLY);
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "os/error.hpp"
+#include "os/access.hpp"
 #include "os/folder.hpp"
 
 namespace faro::os {
@@ -27,17 +28,6 @@ LockedFolder stage_beside(const std::string& path) {
   } catch (const IoError& error) {
     throw IoError("create", path, error.code());
   }
-}
-
-/// Gives `file` the owner, group and mode of the file that it replaces, and never wider access.
-void keep_access(const File& file, const struct stat& old) {
-  const bool has_group = ::fchown(file.descriptor(), old.st_uid, old.st_gid) == 0 ||
-                         ::fchown(file.descriptor(), static_cast<uid_t>(-1), old.st_gid) == 0;
-  mode_t mode = old.st_mode & 0777;
-  // If the group cannot be kept, the new group gets no more permissions than "other" had.
-  if (!has_group) mode &= 0707 | (mode & 07) << 3;
-  // This fails only on a file system that has no modes.
-  ::fchmod(file.descriptor(), mode);
 }
 
 }  // namespace
@@ -131,7 +121,7 @@ void replace_file(const std::string& path, std::string_view bytes, mode_t mode) 
   Descriptor descriptor(::open(staged.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!descriptor) throw IoError("create", path, errno);
   File file(std::move(descriptor), path);
-  if (replaces) keep_access(file, old);
+  if (replaces) keep_access(file.descriptor(), old);
   file.write(bytes);
   file.close();
   if (::rename(staged.c_str(), path.c_str()) != 0) throw IoError("replace", path, errno);

@@ -176,10 +176,13 @@ class Cluster:
             )
 
     def ask(self, *words):
+        """Returns the answer, and leaves what the masters printed before it in `self.printed`."""
         print(*words, sep="\t", file=self.masters.stdin, flush=True)
+        self.printed = ""
         for line in self.masters.stdout:
             if line.startswith("answer "):
                 return line.split()[1]
+            self.printed += line
         raise AssertionError(f"the masters have ended: see {self.folder}/masters.log")
 
     def use_nodes(self, *services, settings=None):

@@ -48,6 +48,7 @@ void replace_output(Host& client, const std::string& result, const std::string& 
     client.call("rename_to_new", result, output);
     return;
   }
+  client.call("keep_access", result, output);
   const std::string previous = storage::previous_output_path(output);
   // One that a crash has left is out of date: a later output is in its place.
   client.call("remove_tree", previous);

@@ -27,7 +27,7 @@ def on_yarn(cluster):
 def test_a_job_reads_stdin_and_prints_its_parts(cluster, on_yarn):
     words = ["streaming", "--quiet", "-input", "-", "-output", "-", "-mapper", "cat", "-reducer", "cat"]
     lines = gzip.compress(b"b\t2\na\t9\nb\t10\na\t1\n")
-    assert sorted(on_yarn(*words, input=lines).stdout.splitlines()) == [b"a\t1", b"a\t9", b"b\t10", b"b\t2"]
+    assert on_yarn(*words, "--sort-values", input=lines).stdout == b"a\t1\na\t9\nb\t10\nb\t2\n"
     assert cluster.ask("fs", "-ls", "/tmp/hadoop-yarn/staging/*/.staging") == "0"
     assert cluster.ask("fs", "-ls", "/tmp/hadoop-yarn/staging/*/.staging/faro-*") != "0"
 
@@ -37,10 +37,13 @@ def test_overwrite_replaces_only_a_jobs_output_that_is_no_input(cluster, on_yarn
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(text)
     cluster.fs("-put", tmp_path, "/shell")
+    cluster.fs("-chmod", "750", "/shell/old")
     count = ["run", "wordcount", "--overwrite"]
     assert "it holds notes" in on_yarn(*count, "hdfs:///shell/in", "hdfs:///shell/mine", status=2).stderr
     assert "it is an input" in on_yarn(*count, "hdfs:///shell/o*", "hdfs:///shell/old", status=2).stderr
     assert "/shell/old\n" in on_yarn(*count, "hdfs:///shell/in", "hdfs:///shell/old").stderr
+    cluster.fs("-stat", "mode %a", "/shell/old")
+    assert "mode 750\n" in cluster.printed
     after = cluster.download("/shell")
     assert parts(after / "old") == {"part-r-00000": b"a\t1\nb\t2\n"}
     assert sorted(path.name for path in after.iterdir() if path.suffix != ".crc") == ["in", "mine", "old"]

@@ -38,6 +38,14 @@ def test_an_earlier_output_is_replaced_whole(no_exchange):
     assert sorted(os.listdir()) == ["in", "out"]
 
 
+@pytest.mark.parametrize("no_exchange", [0, 1])
+@pytest.mark.parametrize("mode", [0o700, 0o2775])
+def test_the_new_folder_has_the_old_ones_mode(mode, no_exchange):
+    os.chmod("out", mode)
+    faro(*COUNT, "in", "out", env=disturbed(NO_EXCHANGE=no_exchange))
+    assert (files_in("out"), os.stat("out").st_mode & 0o7777) == (NEW, mode)
+
+
 def test_the_output_may_be_missing_or_empty_or_a_chains():
     os.mkdir("empty")
     for output in ("missing", "empty"):

@@ -53,9 +53,20 @@ def test_a_socket_on_stdin_is_an_input():
         assert faro("run", "wordcount", "-", "-", stdin=theirs).stdout == COUNTED
 
 
-@pytest.mark.parametrize("source", ["true |", "< /dev/null", "<&-"])
+@pytest.mark.parametrize("source", ["true |", "< /dev/null"])
 def test_an_empty_stdin_gives_an_empty_output(source):
     assert shell(f"{source} faro run wordcount - -").stdout == b""
+
+
+def test_a_closed_stdin_is_not_taken_for_an_empty_one():
+    assert "stdin" in shell("faro run wordcount - out <&-", status=1).stderr
+    assert not os.path.exists("out")
+
+
+@pytest.mark.parametrize("output", [">(cat)", "fifo"])
+def test_a_pipe_as_the_output_is_refused_with_the_remedy(output):
+    os.mkfifo("fifo")
+    assert "give - as the output" in shell(f"faro run wordcount in {output}", status=2).stderr
 
 
 def test_pipes_and_files_mix():

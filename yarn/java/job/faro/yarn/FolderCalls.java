@@ -36,6 +36,7 @@ final class FolderCalls {
     host.on("kind", (call, answer) -> answer.add(kindOf(status(new Path(call.text())))));
     host.on("entries", this::entries);
     host.on("first_inside", this::firstInside);
+    host.on("keep_access", this::keepAccess);
     host.on("rename_to_new", this::renameToNew);
     host.on("move_file", this::moveFile);
     host.on("remove_tree", this::removeTree);
@@ -131,6 +132,22 @@ final class FolderCalls {
         return;
       }
     }
+  }
+
+  /** Gives a new folder the group and mode of the one that it replaces, and never wider access. */
+  private void keepAccess(Message call, Message answer) throws IOException {
+    Path folder = new Path(call.text());
+    FileSystem files = filesOf(folder);
+    FileStatus old = files.getFileStatus(new Path(call.text()));
+    FileStatus fresh = files.getFileStatus(folder);
+    FsPermission mode = old.getPermission();
+    try {
+      if (!old.getGroup().equals(fresh.getGroup())) files.setOwner(folder, null, old.getGroup());
+    } catch (IOException e) {
+      // The user is not in that group, so the new group gets no more permissions than "other" had.
+      mode = new FsPermission(mode.getUserAction(), mode.getGroupAction().and(mode.getOtherAction()), mode.getOtherAction());
+    }
+    if (!mode.equals(fresh.getPermission())) files.setPermission(folder, mode);
   }
 
   /** Hadoop's rename would move the source into a target that is a folder. */

@@ -99,7 +99,9 @@ void require_stdout_free(const ResultFiles& files) {
 void require_no_stream(const std::string& output, const std::string& on_disk) {
   std::error_code missing;
   if (!descriptor_named(output) && !fs::is_other(on_disk, missing)) return;
-  throw os::BadSettings(fmt::format("the output {} is a pipe or a device. To write to it, give - as the output, and redirect stdout.", os::printable(output)));
+  throw os::BadSettings(fmt::format(
+      "the output {} is a pipe or a device. To write to it, give - as the output, and redirect stdout.",
+      os::printable(output)));
 }
 
 void write_result_file(const std::string& path, const std::string& text) {

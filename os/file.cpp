@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "os/error.hpp"
 #include "os/access.hpp"
+#include "os/error.hpp"
 #include "os/folder.hpp"
 
 namespace faro::os {

@@ -155,7 +155,8 @@ void require_no_input_in(const std::string& output, const std::vector<std::strin
 
 void replace_output(const std::string& result, const std::string& output, const WriteOptions& options) {
   require_replaceable(output);
-  if (struct stat old{}; ::stat(output.c_str(), &old) == 0) os::keep_access(os::File::open(result).descriptor(), old);
+  if (struct stat old{}; ::stat(output.c_str(), &old) == 0)
+    os::keep_access(os::File::open(result).descriptor(), old);
   // A previous output that a crash has left is out of date, since a later one is in its place.
   os::remove_tree(previous_output_path(output));
   if (!exchange(result, output)) return replace_in_two_steps(result, output, options);

@@ -28,7 +28,7 @@ constexpr std::size_t block_size = std::size_t{1} << 20;
 std::optional<std::string> path_of(int descriptor) {
   const std::string link = fmt::format("/proc/self/fd/{}", descriptor);
   std::error_code none;
-  const fs::path path = fs::canonical(link, none);
+  fs::path path = fs::canonical(link, none);
   const bool is_stored = fs::is_regular_file(path, none) || fs::is_directory(path, none);
   if (!is_stored || !fs::equivalent(path, link, none)) return std::nullopt;
   return path;

@@ -61,7 +61,7 @@ def test_parallel_deals_a_gzip_file_and_joins_small_ones_as_on_one_machine(clust
     )
     for number in range(5):
         (folder / f"small{number}").write_text(f"line {number}\n")
-    cluster.put(folder, "/parallel")
+    cluster.fs("-put", folder, "/parallel")
 
     def command(source, output):
         return ["streaming", "--parallel", "-input", source, "-output", output, "-mapper", "cat"]
@@ -75,7 +75,7 @@ def test_combined_files_sorted_values_and_the_list_of_copies_are_as_on_one_machi
     folder.mkdir()
     for number in range(6):
         (folder / f"{number}").write_text(f"{9 - number}\n")
-    cluster.put(folder, "/combined")
+    cluster.fs("-put", folder, "/combined")
     (tmp_path / "table").write_text("shipped\n")
     (tmp_path / "map.sh").write_text('basename "$map_input_file"; cat "$mapreduce_job_cache_local_files" -')
 

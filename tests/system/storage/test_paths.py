@@ -151,6 +151,7 @@ def test_a_task_reaches_its_input_and_its_output_folder_through_the_stand_in(roo
 )
 def test_a_default_file_system_that_is_out_of_reach_is_refused(line, monkeypatch):
     monkeypatch.setenv("PATH", "/no/hadoop/client")
+    monkeypatch.delenv("HADOOP_HOME", raising=False)
     assert "fs.defaultFS" in run(line, status=2).stderr
     assert list(Path().iterdir()) == [Path("text")]
 

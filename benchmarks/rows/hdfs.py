@@ -76,6 +76,7 @@ def on_hdfs(
     if workspace.may_build:
         output_of("cmake", "--build", workspace.build, "--target", "yarn")
     with importlib.import_module("support.cluster").Cluster(workspace.scratch) as cluster:
+        cluster.fs("-test", "-d", "/")  # It returns once HDFS is up.
         yield contenders(Clients(cluster, workspace))
 
 

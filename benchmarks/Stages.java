@@ -35,6 +35,26 @@ public final class Stages {
     reporter.getCounter("Stages", name).increment(amount);
   }
 
+  /** A job's own comparator, of the commonest kind. */
+  public static final class Descending extends Text.Comparator {
+    @Override
+    public int compare(byte[] left, int leftAt, int leftSize, byte[] right, int rightAt, int rightSize) {
+      return super.compare(right, rightAt, rightSize, left, leftAt, leftSize);
+    }
+  }
+
+  /** The hardest kind for faro: it is cheap for Hadoop to call, and the order of the bytes is no help. */
+  public static final class FromLastByte extends Text.Comparator {
+    @Override
+    public int compare(byte[] left, int leftAt, int leftSize, byte[] right, int rightAt, int rightSize) {
+      for (int back = 1; back <= Math.min(leftSize, rightSize); back++) {
+        int difference = left[leftAt + leftSize - back] - right[rightAt + rightSize - back];
+        if (difference != 0) return difference;
+      }
+      return leftSize - rightSize;
+    }
+  }
+
   /** Keeps a map's records until the map has ended, and then gives them all to stages.collector. */
   public static final class Collect implements MapOutputCollector<Text, Text> {
     /** G1 would give each large array whole regions of the heap. */

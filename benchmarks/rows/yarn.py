@@ -24,9 +24,11 @@ def teragen(cluster: YarnCluster, scale: float) -> str:
 
 
 @functools.cache
-def staged_sort(cluster: YarnCluster, scale: float, name: str, _turn: int) -> Any:
+def staged_sort(cluster: YarnCluster, scale: float, name: str, comparator: str, _turn: int) -> Any:
     """Stages.java times both stages, each alone in its task, so the two rows share their jobs."""
     settings: dict[str, Any] = {COLLECTOR: "Stages$Collect", SHUFFLE: "Stages$Merge"}
+    if comparator:
+        settings["mapreduce.job.output.key.comparator.class"] = comparator
     if PLUGINS[name]:
         settings |= {"stages.collector": PLUGINS[name][COLLECTOR], "stages.shuffle": PLUGINS[name][SHUFFLE]}
     settings |= {REDUCES: 1, SPLIT_SIZE: round(ROWS_OF_100_BYTES * 100 * scale / 8)}
@@ -35,13 +37,13 @@ def staged_sort(cluster: YarnCluster, scale: float, name: str, _turn: int) -> An
 
 
 @contextmanager
-def stage(counter: str, workspace: Workspace) -> Contenders:
+def stage(counter: str, workspace: Workspace, comparator: str = "") -> Contenders:
     cluster = shared_cluster(workspace)
     turns = dict.fromkeys(PLUGINS, 0)
 
     def time(name: str) -> Sample:
         turns[name] += 1
-        job = staged_sort(cluster, workspace.scale, name, turns[name])
+        job = staged_sort(cluster, workspace.scale, name, comparator, turns[name])
         return Sample(job.counter(counter) / 1000, digest=f"{job.counter('MERGED_BYTES')} bytes merged")
 
     yield [Contender(name, f"4 maps, 1 reduce, {CONTAINERS}", partial(time, name)) for name in PLUGINS]

@@ -35,7 +35,7 @@ bool ExternalOrder::accepts(Keys ordered, Keys later) const {
       bytes = 0;
     }
     keys.push_back(key);
-    bytes += key.size() + sizeof key;
+    bytes += key.size() + sizeof(std::string_view);
     if (i < ordered.size()) ++in_order;
   }
   return keys.size() < 2 || comparator().accepts(keys, in_order);

@@ -56,11 +56,9 @@ class LocalFetcher final : public Fetcher {
   void fetch_one(const WantedOutput& wanted, const Receiver& receive, const std::stop_token& stop) {
     if (stop.stop_requested()) throw os::Cancelled();
     const auto segment = blame_map_on_error(wanted.map, [&] { return files_.find(wanted, partition_); });
-    const MapOutput output{.map = wanted.map,
-                           .lengths = segment.place,
-                           .name = wanted.folder + "/file.out",
-                           .file = segment.file};
+    MapOutput output{.map = wanted.map, .lengths = segment.place, .name = wanted.folder + "/file.out"};
     if (segment.file) {
+      output.file = output.name;
       StoredSegment stored(wanted.map, *segment.file, segment.place, stop);
       receive(output, stored);
     } else {

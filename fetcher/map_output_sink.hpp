@@ -17,8 +17,8 @@ struct MapOutput {
   index_format::IndexRecord lengths;
   /// What messages call the segment.
   std::string name;
-  /// The map's own file, if that is on this machine. The segment can then be merged from there.
-  std::shared_ptr<const RandomAccessSource> file = {};
+  /// The path of the map's own file, if the segment is being read from there.
+  std::string file = {};
 };
 
 /// Room for one map output. Destroying it without commit() gives the room back.

@@ -22,11 +22,18 @@ PartOptions part_options(const JobRules& rules, const conf::Settings& settings) 
   return options;
 }
 
-/// With no server, the share of memory that its index cache would have had goes to reading ahead.
-std::shared_ptr<fetcher::MapFiles> map_files(const TaskPlan& plan) {
-  constexpr std::size_t most_memory = std::size_t{4} << 20;
-  const std::size_t share = (plan.picks.sort_buffer_mib << 20) / 32;
-  return std::make_shared<fetcher::MapFiles>(plan.maps, std::min(share, most_memory));
+ShuffleOptions picked_shuffle_options(const TaskPlan& plan) {
+  ShuffleOptions options = shuffle_options(plan.settings);
+  options.merges_ahead = plan.reduces < plan.picks.slots;
+  if (plan.picks.reads_map_files) {
+    // With no server, the share of memory that its index cache would have had goes to reading ahead.
+    constexpr std::size_t most_memory = std::size_t{4} << 20;
+    const std::size_t share = (plan.picks.sort_buffer_mib << 20) / 32;
+    options.fetch.map_files = std::make_shared<fetcher::MapFiles>(plan.maps, std::min(share, most_memory));
+    options.memory.leaves_in_place = true;
+    options.memory.widens_merges = !plan.settings.is_set(conf::map_side.sort_factor);
+  }
+  return options;
 }
 
 }  // namespace
@@ -63,8 +70,7 @@ JobRecipe make_recipe(JobDefinition definition, const TaskPlan& plan, std::strin
     recipe.collector.partitions = plan.reduces;
   }
   if (plan.scope != Scope::one_map && plan.reduces > 0) {
-    recipe.shuffle = shuffle_options(plan.settings);
-    if (plan.picks.reads_map_files) recipe.shuffle.fetch.map_files = map_files(plan);
+    recipe.shuffle = picked_shuffle_options(plan);
     recipe.mark = {.bytes = settings.get(conf::reduce.mark_buffer_size),
                    .share = settings.get(conf::reduce.mark_buffer_percent)};
   }

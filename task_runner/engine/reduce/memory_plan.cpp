@@ -42,6 +42,9 @@ MemoryPlan plan_memory(const ShuffleOptions& options, const SortSpec& spec, std:
   plan.parallel_copies = std::min<std::uint64_t>(options.fetch.parallel_copies, affordable / 2);
   plan.factor =
       std::max<std::uint64_t>(2, std::min<std::uint64_t>(spec.factor, affordable - plan.parallel_copies));
+  if (const std::uint64_t others = plan.parallel_copies + writer_streams; memory.widens_merges)
+    plan.factor = std::max<std::uint64_t>(plan.factor, excess(stream_allowance / stream, others));
+  plan.leaves_in_place = memory.leaves_in_place;
   const std::uint64_t lasting = std::min(total, memory.lasting.value_or(total));
   plan.returns_pages = lasting < total;
   if (plan.returns_pages) {

@@ -40,6 +40,7 @@ struct MemoryPlan {
   /// Whether the rest of the pool's pages go back to the system before the reducer runs.
   bool returns_pages = false;
   /// As in MemoryOptions.
+  bool leaves_in_place = false;
   std::uint64_t uncombined = 0;
   /// As in the settings, or fewer if their codec state would take most of the memory.
   std::size_t parallel_copies = 1;

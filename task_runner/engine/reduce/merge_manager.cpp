@@ -50,10 +50,17 @@ std::unique_ptr<fetcher::Reservation> MergeManager::reserve(const fetcher::MapOu
     return memory_reservation(output, format, {}, budget_);
   const std::uint64_t size = raw - format.header_size();
   MemoryBudget::Grant grant = budget_.reserve(size, {});
+  const auto add_file = [this](DiskSegment file) { add(std::move(file)); };
+  // Small outputs do better to wait: one merge from memory joins more of them than one merge of files can.
+  const bool is_small =
+      grant.place == MemoryBudget::Place::wait && size < parts_.plan.pool / parts_.plan.factor;
+  if (grant.place != MemoryBudget::Place::memory && !is_small && parts_.plan.leaves_in_place &&
+      !output.file.empty())
+    return reservation_in_place(output, format, add_file);
   if (grant.place == MemoryBudget::Place::wait) grant = await_room(budget_, size, stop);
   if (grant.place == MemoryBudget::Place::memory)
     return memory_reservation(output, format, std::move(grant.lease), budget_);
-  return disk_reservation(output, format, parts_.scratch, [this](DiskSegment file) { add(std::move(file)); });
+  return disk_reservation(output, format, parts_.scratch, add_file);
 }
 
 bool MergeManager::merge_if_due() {
@@ -127,8 +134,8 @@ std::vector<IFileReader> MergeManager::open(std::span<const MemorySegment> in_me
   readers.reserve(in_memory.size() + on_disk.size());
   for (const MemorySegment& segment : in_memory) readers.emplace_back(segment.raw, spec.types, segment.name);
   for (const DiskSegment& segment : on_disk) {
-    readers.emplace_back(std::make_shared<const os::File>(os::File::open(segment.file.path())),
-                         segment.lengths, spec.format, spec.types, MemoryPlan::read_buffer);
+    readers.emplace_back(std::make_shared<const os::File>(os::File::open(segment.path())), segment.lengths,
+                         spec.format, spec.types, MemoryPlan::read_buffer);
   }
   return readers;
 }

@@ -54,6 +54,12 @@ class Tee final : public os::ByteSource {
   ByteSink& out_;
 };
 
+void read_to_end(os::ByteSource& source) {
+  const auto block = std::make_unique_for_overwrite<std::array<char, MemoryPlan::read_buffer>>();
+  while (source.read(*block) > 0) {
+  }
+}
+
 class OnDisk final : public fetcher::Reservation {
  public:
   OnDisk(const MapOutput& output, const SegmentFormat& format, os::ScratchSpace& scratch,
@@ -70,10 +76,7 @@ class OnDisk final : public fetcher::Reservation {
   void fill(os::ByteSource& stored) override {
     os::ScratchWriter file(scratch_, purpose_);
     Tee copied(stored, file);
-    const auto raw = open_segment(copied, segment_.lengths, format_, name_);
-    const auto block = std::make_unique_for_overwrite<std::array<char, MemoryPlan::read_buffer>>();
-    while (raw->read(*block) > 0) {
-    }
+    read_to_end(*open_segment(copied, segment_.lengths, format_, name_));
     segment_.file = std::move(file).finish();
   }
 
@@ -89,6 +92,24 @@ class OnDisk final : public fetcher::Reservation {
   std::function<void(DiskSegment)> commit_;
 };
 
+class InPlace final : public fetcher::Reservation {
+ public:
+  InPlace(MapOutput output, const SegmentFormat& format, std::function<void(DiskSegment)> commit)
+      : output_(std::move(output)), format_(format), commit_(std::move(commit)) {}
+
+  /// The merge would find damage too, but only after the reducer has seen it, and too late to rerun the map.
+  void fill(os::ByteSource& stored) override {
+    read_to_end(*open_segment(stored, output_.lengths, format_, output_.name));
+  }
+
+  void commit() override { commit_({.file = {}, .lengths = output_.lengths, .map_file = output_.file}); }
+
+ private:
+  MapOutput output_;
+  const SegmentFormat& format_;
+  std::function<void(DiskSegment)> commit_;
+};
+
 }  // namespace
 
 std::unique_ptr<fetcher::Reservation> memory_reservation(const MapOutput& output, const SegmentFormat& format,
@@ -100,6 +121,12 @@ std::unique_ptr<fetcher::Reservation> disk_reservation(const MapOutput& output, 
                                                        os::ScratchSpace& scratch,
                                                        std::function<void(DiskSegment)> commit) {
   return std::make_unique<OnDisk>(output, format, scratch, std::move(commit));
+}
+
+std::unique_ptr<fetcher::Reservation> reservation_in_place(const MapOutput& output,
+                                                           const SegmentFormat& format,
+                                                           std::function<void(DiskSegment)> commit) {
+  return std::make_unique<InPlace>(output, format, std::move(commit));
 }
 
 }  // namespace faro::task_runner

@@ -9,10 +9,13 @@
 
 namespace faro::task_runner {
 
-/// One segment, alone in a scratch file.
+/// One segment, either alone in a scratch file or still in its map's file.
 struct DiskSegment {
   os::TemporaryFile file;
   index_format::IndexRecord lengths;
+  std::string map_file = {};
+
+  [[nodiscard]] const std::string& path() const { return map_file.empty() ? file.path() : map_file; }
 };
 
 /// The raw size of a segment with no records: its end marker.
@@ -29,5 +32,10 @@ std::unique_ptr<fetcher::Reservation> disk_reservation(const fetcher::MapOutput&
                                                        const index_format::SegmentFormat& format,
                                                        os::ScratchSpace& scratch,
                                                        std::function<void(DiskSegment)> commit);
+
+/// Checks an output, and leaves it in `output.file`.
+std::unique_ptr<fetcher::Reservation> reservation_in_place(const fetcher::MapOutput& output,
+                                                           const index_format::SegmentFormat& format,
+                                                           std::function<void(DiskSegment)> commit);
 
 }  // namespace faro::task_runner

@@ -4,6 +4,7 @@
 
 #include "fetcher/copier.hpp"
 #include "os/error.hpp"
+#include "task_runner/engine/merge/merge_ahead.hpp"
 #include "task_runner/engine/reduce/merge_manager.hpp"
 #include "task_runner/engine/reduce/order_check.hpp"
 #include "task_runner/engine/reduce/wakeup_event.hpp"
@@ -14,6 +15,7 @@ namespace {
 using fetcher::ClientMetrics;
 
 constexpr std::chrono::milliseconds report_interval{250};
+constexpr std::uint64_t least_to_merge_ahead = std::uint64_t{4} << 20;
 
 /// Turns the copier's totals into the attempt's counters and progress.
 class CopyReporter {
@@ -57,6 +59,8 @@ class Shuffle final : public RecordSource {
     status_.enter(Phase::sort);
     status_.set_message("sort");
     merged_ = manager_.final_merge();
+    if (parts.options.merges_ahead && manager_.final_size() >= least_to_merge_ahead)
+      merged_ = merge_ahead(std::move(merged_));
     status_.count("MERGED_MAP_OUTPUTS", copied.successful_fetches);
     status_.count("SPILLED_RECORDS", 0);
     status_.enter(Phase::reduce);

@@ -27,6 +27,10 @@ struct MemoryOptions {
   std::optional<std::uint64_t> lasting = {};
   /// This many bytes are merged from memory to disk before the combiner takes part.
   std::uint64_t uncombined = 0;
+  /// An output that finds no room in memory is merged from its map's file, if it was read from there.
+  bool leaves_in_place = false;
+  /// A merge may read more files than the job's factor, while their buffers take nothing from the budget.
+  bool widens_merges = false;
   bool merges_in_memory = false;
   /// How many outputs start such a merge. 0 means the merge factor.
   std::size_t in_memory_merge_count = 0;
@@ -37,6 +41,8 @@ struct ShuffleOptions {
   MemoryOptions memory = {};
   /// Throw CorruptData if the merged records are out of order.
   bool checks_order = false;
+  /// A core is idle, so a large last merge runs on a thread of its own.
+  bool merges_ahead = false;
 };
 
 }  // namespace faro::task_runner

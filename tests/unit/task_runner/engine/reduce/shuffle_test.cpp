@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <condition_variable>
+#include <filesystem>
 #include <map>
 #include <random>
 
@@ -154,6 +155,45 @@ TEST_F(Shuffle, TheFinalMergeFollowsHadoopsPassRule) {
   EXPECT_EQ(files_in_last_pass_, 10U);
   EXPECT_EQ(counter("SPILLED_RECORDS"), (5 + 14) * 10);
   EXPECT_EQ(folder_.count_entries(), 0U);
+}
+
+TEST_F(Shuffle, OutputsThatFindNoRoomAreMergedFromTheirMapsFiles) {
+  options_.memory.leaves_in_place = options_.memory.widens_merges = true;
+  post_maps(30, 100);
+  EXPECT_EQ(run(30, 5000), expected());
+  EXPECT_EQ(status_.snapshot().spills + files_in_last_pass_, 0U);
+  EXPECT_EQ(counter("SPILLED_RECORDS"), 27 * 100);
+}
+
+TEST_F(Shuffle, MoreOutputsInPlaceThanOneMergeReadsKeepTheirFilesAndEveryRecord) {
+  options_.memory.leaves_in_place = true;
+  spec_.format = {.codec = codec::find_codec("snappy", {}), .spill_key = std::string(16, 'k')};
+  post_maps(45, 100);
+  EXPECT_EQ(run(45, 5000), expected());
+  EXPECT_GT(status_.snapshot().spills, 0U);
+  EXPECT_TRUE(
+      std::filesystem::exists(maps_ / TaskAttemptId{.job = {}, .task = 20}.to_string() + "/file.out"));
+}
+
+TEST_F(Shuffle, DamageInAnOutputThatStaysInPlaceMakesItsMapRunAgain) {
+  options_.memory.leaves_in_place = true;
+  const MapEvent damaged = write_map({.job = {}}, 500);
+  std::string bytes = test::contents(damaged.folder + "/file.out");
+  bytes[4000] ^= 1;
+  maps_.write(damaged.attempt.to_string() + "/file.out", bytes);
+  master_.on_report = [&](const TaskAttemptId& map, const std::string& /*cause*/) {
+    master_.post({.attempt = map, .status = MapEvent::Status::obsolete});
+    master_.post(write_map({.job = {}, .attempt = 1}, 500));
+  };
+  master_.post(damaged);
+  EXPECT_EQ(run(1, 1000), expected());
+}
+
+TEST_F(Shuffle, AMergeThatRunsAheadGivesTheSameRecordsAndCounters) {
+  options_.merges_ahead = true;
+  post_maps(3, 100'000);
+  EXPECT_TRUE(run(3, 2 << 20) == expected());
+  EXPECT_EQ(counter("SPILLED_RECORDS"), 200'000);
 }
 
 TEST_F(Shuffle, WhatMayNotStayInMemoryIsWrittenOnce) {

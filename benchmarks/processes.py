@@ -2,9 +2,9 @@
 
 import contextlib
 import os
-import select
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -69,16 +69,24 @@ def timed(words: Sequence[object], folder: Path, env: Mapping[str, str] | None =
             stderr=log,
             start_new_session=True,
         )
-    ended = os.pidfd_open(process.pid)
-    try:
-        while not select.select([ended], [], [], SAMPLING_SECONDS)[0]:
+    ended = threading.Event()
+
+    def sample() -> None:
+        nonlocal peak
+        while not ended.wait(SAMPLING_SECONDS):
             peak = max(peak, memory_mb(process.pid))
+
+    sampler = threading.Thread(target=sample)
+    sampler.start()
+    try:
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         seconds = time.perf_counter() - start
     except KeyboardInterrupt:
         os.killpg(process.pid, signal.SIGTERM)
         raise
     finally:
-        os.close(ended)
+        ended.set()
+        sampler.join()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:

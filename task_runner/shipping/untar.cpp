@@ -71,6 +71,8 @@ class GunzippedFile {
     *block = block_.data();
     const int size = ::gzread(file_.get(), block_.data(), static_cast<unsigned>(block_.size()));
     if (size < 0) error_number_ = errno;
+    // Newer versions of zlib forget a cut at the next read.
+    if (code_ == Z_OK) ::gzerror(file_.get(), &code_);
     return size;
   }
 
@@ -82,17 +84,16 @@ class GunzippedFile {
   }
 
   void throw_if_failed() const {
-    int code = Z_OK;
-    ::gzerror(file_.get(), &code);
-    if (code == Z_ERRNO) throw os::IoError("read", path_, error_number_);
-    if (code == Z_BUF_ERROR) throw os::CorruptData("it is cut short");
-    if (code != Z_OK) throw os::CorruptData("its gzip data is damaged");
+    if (code_ == Z_ERRNO) throw os::IoError("read", path_, error_number_);
+    if (code_ == Z_BUF_ERROR) throw os::CorruptData("it is cut short");
+    if (code_ != Z_OK) throw os::CorruptData("its gzip data is damaged");
   }
 
  private:
   std::string path_;
   std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
   std::vector<char> block_ = std::vector<char>(std::size_t{256} << 10);
+  int code_ = Z_OK;
   int error_number_ = 0;
 };
 

@@ -53,6 +53,10 @@ ssize_t pread(int file, void* into, size_t size, off_t offset) {
   return wait_and_call<decltype(pread)>("pread", file, file, into, size, offset);
 }
 
+ssize_t preadv(int file, const iovec* into, int count, off_t offset) {
+  return wait_and_call<decltype(preadv)>("preadv", file, file, into, count, offset);
+}
+
 ssize_t sendfile(int socket, int file, off_t* offset, size_t size) {
   if (refuses(EINVAL)) return -1;
   return wait_and_call<decltype(sendfile)>("sendfile", file, socket, file, offset, size);

@@ -27,7 +27,9 @@ def root(tmp_path_factory):
 
 
 def test_the_package_names_its_libraries_and_keeps_the_operators_settings(root):
-    assert re.search(r"^Depends: .*libssl3", (root / "DEBIAN/control").read_text(), re.MULTILINE)
+    depends = re.search(r"^Depends: .*", (root / "DEBIAN/control").read_text(), re.MULTILINE)[0]
+    assert "libc6" in depends
+    assert ("libssl3" in depends) == (b"libssl.so.3\0" in (root / "usr/bin/faro").read_bytes())
     (settings,) = (root / "DEBIAN/conffiles").read_text().split()
     assert (root / settings.lstrip("/")).is_file()
     assert not list(root.rglob("*.a"))

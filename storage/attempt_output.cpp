@@ -19,16 +19,6 @@ void set_mode(const std::string& path, mode_t mode) {
   if (::chmod(path.c_str(), mode & ALLPERMS) != 0) throw os::IoError("set the mode of", path, errno);
 }
 
-void sync_file(const std::string& path) {
-  const mode_t mode = mode_of(path);
-  if ((mode & S_IRUSR) != 0) return os::File::open(path).sync();
-  // A file must be opened to be synced, even one that a script has made unreadable.
-  set_mode(path, mode | S_IRUSR);
-  os::File file = os::File::open(path);
-  set_mode(path, mode);
-  file.sync();
-}
-
 }  // namespace
 
 AttemptOutput::AttemptOutput(std::string folder, WriteOptions options)
@@ -42,11 +32,11 @@ std::unique_ptr<ByteSink> AttemptOutput::create(const std::string& name) {
   const std::string path = joined(folder_, name);
   if (name.find('/') != std::string::npos) os::make_directories(parent_of(path));
   parts_.insert(path);
-  return create_file(path, options_);
+  return create_file(path, options_, SyncedBy::caller);
 }
 
 void AttemptOutput::finish() const {
-  if (options_.syncs || options_.umask) finish_below(folder_);
+  if (options_.umask) finish_below(folder_);
 }
 
 void AttemptOutput::finish_below(const std::string& folder) const {
@@ -55,18 +45,16 @@ void AttemptOutput::finish_below(const std::string& folder) const {
     if (parts_.contains(path) || !(entry.is_file || entry.is_folder)) continue;
     apply_umask(path);
     if (entry.is_folder) finish_below(path);
-    if (entry.is_file && options_.syncs) sync_file(path);
   }
 }
 
 /// A file or folder that was created with the default mode gets the mode that it would have had under the
 /// job's umask. A mode that its writer chose, as for a private file, only ever loses permissions.
 void AttemptOutput::apply_umask(const std::string& path) const {
-  if (!options_.umask) return;
   mode_t mode = mode_of(path);
   const mode_t asked = (mode & S_IXUSR) != 0 ? ACCESSPERMS : DEFFILEMODE;
   if ((mode & ACCESSPERMS) == (asked & usual_rights_)) mode |= asked;
-  set_mode(path, mode & ~*options_.umask);
+  set_mode(path, mode & ~options_.umask.value_or(0));
 }
 
 }  // namespace faro::storage

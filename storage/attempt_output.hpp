@@ -9,8 +9,8 @@
 
 namespace faro::storage {
 
-/// The folder in which one attempt writes its parts, and its own code or scripts any side files. The attempt
-/// syncs its files, so that attempts do so in parallel. Whoever commits them syncs the folders.
+/// The folder in which one attempt writes its parts, and its own code or scripts any side files. Whoever
+/// commits them syncs them, with a BackgroundSync.
 class AttemptOutput {
  public:
   /// Creates `folder`, which is inside a private one.
@@ -18,7 +18,7 @@ class AttemptOutput {
 
   [[nodiscard]] const std::string& folder() const { return folder_; }
   std::unique_ptr<ByteSink> create(const std::string& name);
-  /// Gives the side files their modes, and syncs them. Nothing may write to the folder from here on.
+  /// Gives the side files their modes. Nothing may write to the folder from here on.
   void finish() const;
 
  private:

@@ -47,7 +47,7 @@ class OutputStage {
 
   [[nodiscard]] const std::string& folder() const { return folder_.path(); }
   /// Turns `result`, a folder inside the staging folder, into the output, by one rename that replaces
-  /// nothing, unless `overwrites` is set. The attempts that wrote its files have already synced them.
+  /// nothing, unless `overwrites` is set. Its files must have been synced.
   void publish(const std::string& result) const;
 
  private:

@@ -15,8 +15,10 @@ namespace {
 
 class OutputFile final : public ByteSink {
  public:
-  OutputFile(const std::string& path, const WriteOptions& options)
-      : file_(os::File::create(path, DEFFILEMODE & ~options.umask.value_or(0))), syncs_(options.syncs) {
+  OutputFile(const std::string& path, const WriteOptions& options, SyncedBy synced_by)
+      : file_(os::File::create(path, DEFFILEMODE & ~options.umask.value_or(0))),
+        syncs_(options.syncs),
+        synced_by_(synced_by) {
     // open() also applied the process's umask, which may have removed more permissions.
     if (options.umask && ::fchmod(file_.descriptor(), DEFFILEMODE & ~*options.umask) != 0)
       throw os::IoError("set the mode of", path, errno);
@@ -29,7 +31,7 @@ class OutputFile final : public ByteSink {
   }
 
   void close() override {
-    if (std::exchange(syncs_, false)) file_.sync();
+    if (std::exchange(syncs_, false) && synced_by_ == SyncedBy::close) file_.sync();
     file_.close();
   }
 
@@ -46,6 +48,7 @@ class OutputFile final : public ByteSink {
 
   os::File file_;
   bool syncs_;
+  SyncedBy synced_by_;
   off_t size_ = 0;
   off_t written_back_ = 0;
 };
@@ -57,8 +60,9 @@ bool is_folder(const std::string& path) {
 
 }  // namespace
 
-std::unique_ptr<ByteSink> create_file(const std::string& path, const WriteOptions& options) {
-  return std::make_unique<OutputFile>(path, options);
+std::unique_ptr<ByteSink> create_file(const std::string& path, const WriteOptions& options,
+                                      SyncedBy synced_by) {
+  return std::make_unique<OutputFile>(path, options, synced_by);
 }
 
 void create_folder(const std::string& path, const WriteOptions& options) {

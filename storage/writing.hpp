@@ -10,9 +10,12 @@
 /// durable only once its folder has been synced too.
 namespace faro::storage {
 
-/// Throws if the file exists. With `options.syncs`, write-back starts as the file grows, and close() waits
-/// for the rest.
-std::unique_ptr<ByteSink> create_file(const std::string& path, const WriteOptions& options);
+enum class SyncedBy { close, caller };
+
+/// Throws if the file exists. With `options.syncs`, write-back starts as the file grows, and `synced_by` says
+/// what waits for the rest.
+std::unique_ptr<ByteSink> create_file(const std::string& path, const WriteOptions& options,
+                                      SyncedBy synced_by = SyncedBy::close);
 
 /// Throws if the folder exists. Nothing is synced.
 void create_folder(const std::string& path, const WriteOptions& options);

@@ -6,6 +6,7 @@
 #include "os/buffer.hpp"
 #include "os/error.hpp"
 #include "storage/attempt_output.hpp"
+#include "storage/background_sync.hpp"
 #include "storage/committer.hpp"
 #include "storage/file_systems.hpp"
 #include "storage/writing.hpp"
@@ -81,6 +82,9 @@ int reduce(Invocation& invocation) {
       input);
   task_runner::finish_helper_processes(files.folder(), recipe.helpers, task.status());
   files.finish();
+  storage::BackgroundSync sync(options.writing);
+  sync.add_files_in(files.folder());
+  sync.wait();
   // Write the counters before the commit, so that a failure to write them leaves no part file.
   report_counters(invocation, task.status().snapshot().counters);
   task.status().keep_alive();

@@ -12,6 +12,7 @@
 #include "os/buffer.hpp"
 #include "os/error.hpp"
 #include "storage/attempt_output.hpp"
+#include "storage/background_sync.hpp"
 #include "storage/committer.hpp"
 #include "storage/file_systems.hpp"
 #include "task_runner/local/job_folders.hpp"
@@ -67,11 +68,15 @@ class Reduces {
     task_runner::finish_helper_processes(files.folder(), recipe_.helpers, task_.status());
     task_runner::copy_linked_scratch(files.folder(), folders.scratch);
     files.finish();
+    sync_.add_files_in(files.folder());
     storage::commit_files(files.folder(), result_);
     folders.discard(id);
   }
 
-  void publish() const { stage_.publish(result_); }
+  void publish() {
+    sync_.wait();
+    stage_.publish(result_);
+  }
 
  private:
   const task_runner::JobPlan& plan_;
@@ -82,6 +87,7 @@ class Reduces {
   task_runner::JobLogs logs_;
   storage::OutputStage stage_;
   std::string result_;
+  storage::BackgroundSync sync_{options_.stage.writing};
 };
 
 std::vector<std::uint32_t> partitions_to_reduce(const Invocation& invocation, const ReplaySource& source) {

@@ -1,5 +1,6 @@
 #include "task_runner/local/driver_link.hpp"
 
+#include <algorithm>
 #include <csignal>
 #include <utility>
 
@@ -9,6 +10,7 @@ namespace faro::task_runner {
 namespace {
 
 constexpr int heartbeat_ms = 50;
+constexpr std::size_t most_events_at_once = 1024;
 
 [[noreturn]] void end_with_descendants() {
   os::kill_descendants();
@@ -43,8 +45,12 @@ void DriverLink::watch(const TaskStatus* status) {
 
 std::vector<fetcher::MapEvent> DriverLink::next(std::stop_token stop) {
   std::unique_lock lock(mutex_);
-  arrived_.wait(lock, stop, [&] { return !events_.empty(); });
-  return stop.stop_requested() ? std::vector<fetcher::MapEvent>() : std::exchange(events_, {});
+  arrived_.wait(lock, stop, [&] { return given_events_ < events_.size(); });
+  if (stop.stop_requested()) return {};
+  const auto first = events_.begin() + static_cast<std::ptrdiff_t>(given_events_);
+  const std::size_t count = std::min(events_.size() - given_events_, most_events_at_once);
+  given_events_ += count;
+  return {first, first + static_cast<std::ptrdiff_t>(count)};
 }
 
 void DriverLink::report_fetch_failure(const shuffle_protocol::TaskAttemptId& map, const std::string& cause) {
@@ -68,8 +74,8 @@ void DriverLink::receive(Message message) {
   if (const auto* const batch = std::get_if<MapEventBatch>(&message)) {
     events_.insert(events_.end(), batch->events.begin(), batch->events.end());
   } else {
-    // Any events that are still queued were meant for the previous attempt.
-    events_.clear();
+    if (std::holds_alternative<JobSetup>(message)) events_.clear();
+    given_events_ = 0;
     orders_.push_back(std::move(message));
   }
   arrived_.notify_all();

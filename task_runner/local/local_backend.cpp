@@ -106,9 +106,11 @@ class LocalBackend final : public Backend {
 
     os::make_folder(folder);
     const std::string recording = records ? recorder_.begin(describe_job(plan, result.outline.id)) : "";
+    storage::BackgroundSync sync(is_temporary(output) ? storage::WriteOptions{.syncs = false}
+                                                      : options.stage.writing);
     try {
-      run_tasks(plan, options, {.output = output, .folder = folder, .recording = recording}, observer,
-                result);
+      run_tasks(plan, options, {.output = output, .folder = folder, .sync = sync, .recording = recording},
+                observer, result);
     } catch (...) {
       shut_down(result);
       recorder_.end(result, false);
@@ -117,6 +119,7 @@ class LocalBackend final : public Backend {
     // After a sampling job, its workers are kept for the job itself.
     if (!plan.tasks.sample) shut_down(result);
     recorder_.end(result, true);
+    sync.wait();
     plan.input->check_unchanged();
     workspace_->interrupts.check();
     skipped_.gather(plan, {folder, output == Output::final ? output_ : ""}, files, result);
@@ -140,9 +143,14 @@ class LocalBackend final : public Backend {
   struct Destination {
     Output output;
     std::string folder;
+    storage::BackgroundSync& sync;
     /// Empty if the job is not recorded.
     std::string recording;
   };
+
+  [[nodiscard]] bool is_temporary(Output output) const {
+    return output == Output::temporary || remote_output_.has_value();
+  }
 
   /// Returns whether the job is recorded. A sampling job is not, but it finds a wrong folder sooner.
   bool prepare_recording(const JobPlan& plan, const LocalOptions& options, JobResult& result) {
@@ -191,7 +199,7 @@ class LocalBackend final : public Backend {
         .spill_key = to.recording.empty() ? os::random_bytes(options.spill_key_size) : recorder_.key(),
         .memory = plan.resources.memory,
         .folders = folders(),
-        .is_temporary = to.output == Output::temporary || remote_output_.has_value(),
+        .is_temporary = is_temporary(to.output),
         .remote_address = remote_->address(),
         .recording = to.recording};
     if (!workers_) workers_.emplace();
@@ -210,6 +218,7 @@ class LocalBackend final : public Backend {
                 .scheduling = options.scheduling,
                 .folders = setup.folders,
                 .output = to.folder,
+                .sync = to.sync,
                 .server = server ? fmt::format("127.0.0.1:{}", server->port()) : "",
                 .workers = *workers_,
                 .interrupts = workspace_->interrupts,

@@ -37,7 +37,7 @@ struct Assignment {
   MapInput input = {};
 };
 
-/// To a worker that runs a reduce.
+/// To a worker that runs a reduce: events that this worker has not been sent yet.
 struct MapEventBatch {
   std::vector<fetcher::MapEvent> events;
 };

@@ -119,7 +119,7 @@ void Supervisor::carry_out(const Scheduler::Order& order) {
   const bool is_map = attempt.id.type == TaskType::map;
   switch (order.kind) {
     case Kind::start:
-      events_sent_[attempt.slot] = 0;
+      if (!parts_.workers.is_set_up(attempt.slot)) events_sent_[attempt.slot] = 0;
       parts_.workers.send(attempt.slot,
                           Assignment{attempt.id, is_map ? parts_.plan.maps[attempt.id.task] : MapInput()});
       break;
@@ -143,8 +143,9 @@ void Supervisor::carry_out(const Scheduler::Order& order) {
 }
 
 void Supervisor::commit(const AttemptRecord& attempt) {
-  const std::vector<std::string> replaced =
-      storage::commit_files(parts_.folders.output_of(attempt.id), parts_.output);
+  const std::string folder = parts_.folders.output_of(attempt.id);
+  parts_.sync.add_files_in(folder);
+  const std::vector<std::string> replaced = storage::commit_files(folder, parts_.output);
   if (!replaced.empty()) {
     parts_.result.warnings.push_back(
         fmt::format("{} replaced the output file {}, which was already committed", task_name(attempt.id),

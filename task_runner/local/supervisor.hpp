@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "os/process/signals.hpp"
+#include "storage/background_sync.hpp"
 #include "task_runner/chain/skipped_records.hpp"
 #include "task_runner/local/scheduler.hpp"
 #include "task_runner/local/task_counters.hpp"
@@ -24,6 +25,7 @@ class Supervisor {
     const JobFolders& folders;
     /// Where committed files go.
     std::string output;
+    storage::BackgroundSync& sync;
     /// The shuffle server, as "host:port". Empty if the reduces read the maps' files themselves.
     std::string server;
     WorkerPool& workers;
@@ -65,7 +67,7 @@ class Supervisor {
   TaskCounters counters_;
   /// They point into `scheduler_`, whose attempts never move.
   std::vector<Event> events_;
-  /// For each slot, how many of `events_` its reduce has been sent.
+  /// For each slot, how many of `events_` its worker has been sent. A worker keeps them for its next reduce.
   std::vector<std::size_t> events_sent_;
   /// For each map, whether its partition sizes have been added up.
   std::vector<bool> is_measured_;

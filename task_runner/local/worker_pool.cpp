@@ -50,6 +50,11 @@ void WorkerPool::send(std::size_t slot, const Message& message) {
   worker.channel.send(message);
 }
 
+bool WorkerPool::is_set_up(std::size_t slot) const {
+  const auto worker = workers_.find(slot);
+  return worker != workers_.end() && worker->second.is_set_up;
+}
+
 bool WorkerPool::is_sending(std::size_t slot) const {
   const auto worker = workers_.find(slot);
   return worker != workers_.end() && worker->second.channel.is_sending();

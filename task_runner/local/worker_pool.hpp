@@ -28,6 +28,8 @@ class WorkerPool {
   /// are idle.
   void set_up(JobSetup setup);
   void send(std::size_t slot, const Message& message);
+  /// Whether the slot has a worker that has been sent this job's setup.
+  [[nodiscard]] bool is_set_up(std::size_t slot) const;
   /// Whether earlier messages to the slot's worker are still queued. listen() returns when more can be sent.
   [[nodiscard]] bool is_sending(std::size_t slot) const;
   /// Waits until a worker sends a message, the descriptor `also` is readable, or `limit` has passed. A

@@ -1,5 +1,6 @@
 // Loaded with LD_PRELOAD, this adds a line to the file $SYNC_LOG for each sync and rename: the call, a tab
-// and the path. If $FOLDER_SYNC_ERROR is set, a folder's sync fails with that error number.
+// and the path. If $FOLDER_SYNC_ERROR is set, a folder's sync fails with that error number, and
+// $PART_SYNC_ERROR does the same for a part's.
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -44,11 +45,13 @@ long wrap_rename(const char* from, const char* to) __asm__("rename");
 }
 
 long wrap_fsync(int descriptor) {
-  record("sync", path_of(descriptor));
-  const char* const error = std::getenv("FOLDER_SYNC_ERROR");
+  const std::string path = path_of(descriptor);
+  record("sync", path);
   struct stat status{};
-  if (error == nullptr || ::fstat(descriptor, &status) != 0 || !S_ISDIR(status.st_mode))
-    return ::syscall(SYS_fsync, descriptor);
+  const char* error = nullptr;
+  if (::fstat(descriptor, &status) == 0 && S_ISDIR(status.st_mode)) error = std::getenv("FOLDER_SYNC_ERROR");
+  if (path.find("/part-") != std::string::npos) error = std::getenv("PART_SYNC_ERROR");
+  if (error == nullptr) return ::syscall(SYS_fsync, descriptor);
   errno = std::stoi(error);
   return -1;
 }

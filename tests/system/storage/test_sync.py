@@ -30,7 +30,9 @@ def syncs(calls):
 def test_everything_is_synced_once_before_the_rename_and_the_parent_after_it(calls):
     reducer = shlex.join(["sh", "-c", 'cd "$mapreduce_task_output_dir"; mkdir sub; cat > sub/side'])
     made = calls("streaming", "-input", "text", "-output", "a/b/out", "-reducer", reducer)
-    assert syncs(made) == ["work", "a", "part-00000", "side", "_SUCCESS", "sub", "result-0", "b"]
+    names = syncs(made)
+    assert sorted(names[2:4]) == ["part-00000", "side"]
+    assert names[:2] + names[4:] == ["work", "a", "_SUCCESS", "sub", "result-0", "b"]
     assert made[-2:] == ["rename out", "sync b"]
 
 
@@ -40,7 +42,18 @@ def test_a_chains_earlier_output_is_not_synced(calls):
 
 def test_write_back_starts_while_a_part_is_written(calls):
     made = calls("run", "teragen", "100000", "out", "-Dmapreduce.job.maps=1")
-    assert made[:3] == ["write-back part-m-00000", "write-back part-m-00000", "sync part-m-00000"]
+    assert made[:2] == ["write-back part-m-00000"] * 2
+    assert syncs(made)[0] == "part-m-00000"
+
+
+def test_many_parts_are_all_synced_before_the_mark(calls):
+    names = syncs(calls("run", "wordcount", "text", "out", "-Dmapreduce.job.reduces=40"))
+    assert sorted(names[: names.index("_SUCCESS")]) == [f"part-r-{number:05}" for number in range(40)]
+
+
+def test_a_part_that_cannot_be_synced_fails_the_job_and_leaves_no_output(calls):
+    calls("run", "wordcount", "text", "out", status=1, PART_SYNC_ERROR=str(errno.EIO))
+    assert list(Path().iterdir()) == [Path("text")]
 
 
 def test_it_can_be_turned_off(calls):

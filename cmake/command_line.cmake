@@ -16,17 +16,20 @@ endfunction()
 
 faro_write_launcher("${PROJECT_BINARY_DIR}/bin/faro-hadoop" . "")
 foreach(program hadoop hdfs mapred yarn)
-  faro_write_launcher("${built_home}/bin/${program}" ../../../../bin "--as ${program} ")
+  faro_write_launcher("${built_home}/bin/${program}" ../../../../bin " --as ${program}")
 endforeach()
 configure_file("${home_sources}/core-site.xml" "${built_home}/etc/hadoop/core-site.xml" COPYONLY)
 file(MAKE_DIRECTORY "${built_home}/share/hadoop/tools/lib" "${built_home}/share/hadoop/mapreduce")
 foreach(jar hadoop-streaming share/hadoop/tools/lib/hadoop-streaming-${hadoop_version}
             share/hadoop/mapreduce/hadoop-mapreduce-examples-${hadoop_version})
-  execute_process(COMMAND "${CMAKE_COMMAND}" -E tar cf "${built_home}/${jar}.jar" --format=zip README.txt
+  execute_process(COMMAND "${CMAKE_COMMAND}" -E tar cf "${built_home}/${jar}.jar" --format=zip --mtime=2000-01-01
+                          README.txt
                   WORKING_DIRECTORY "${home_sources}" COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 install(PROGRAMS "${PROJECT_BINARY_DIR}/bin/faro-hadoop" TYPE BIN COMPONENT Runtime)
-install(DIRECTORY "${built_home}/" DESTINATION "${hadoop_home}" USE_SOURCE_PERMISSIONS COMPONENT Runtime)
+# The modes are given, since those of the sources follow the umask of the checkout.
+install(DIRECTORY "${built_home}/" DESTINATION "${hadoop_home}" COMPONENT Runtime PATTERN "hadoop/bin/*"
+        PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 # Installs what `faro WORD...` prints as `name` in `folder`.
 function(faro_install_printed name folder)

@@ -7,6 +7,8 @@
 
 #include "cli/hadoop/hadoop_log.hpp"
 #include "conf/table/input_output.hpp"
+#include "conf/table/storage.hpp"
+#include "conf/table/yarn.hpp"
 #include "conf/text.hpp"
 #include "os/error.hpp"
 #include "os/folder.hpp"
@@ -76,7 +78,7 @@ void take_shell_options(std::span<const std::string>& words) {
     if (option == "--loglevel") {
       level = words[1];
     } else if (std::error_code missing; std::filesystem::is_directory(words[1], missing)) {
-      ::setenv("HADOOP_CONF_DIR", std::filesystem::absolute(words[1]).c_str(), 1);
+      ::setenv("HADOOP_CONF_DIR", words[1].c_str(), 1);
     } else {
       throw os::BadSettings(
           fmt::format("Cannot find configuration directory \"{}\"", os::printable(words[1])));
@@ -88,9 +90,18 @@ void take_shell_options(std::span<const std::string>& words) {
 }
 
 void load_hadoop_environment(conf::Settings& settings) {
-  if (const std::string folder = variable("HADOOP_CONF_DIR"); !folder.empty()) load_site(folder, settings);
+  if (const std::string folder = variable("HADOOP_CONF_DIR"); !folder.empty()) {
+    load_site(folder, settings);
+    // Tasks may run this program too, from another folder.
+    ::setenv("HADOOP_CONF_DIR", std::filesystem::absolute(folder).c_str(), 1);
+  }
   if (!settings.is_set(conf::input_output.hdfs_root))
     settings.pick(conf::input_output.hdfs_root, make_hdfs_root(), "faro-hadoop");
+}
+
+void pick_file_system_of_job(conf::Settings& settings) {
+  if (settings.get(conf::yarn.framework) != "yarn")
+    settings.pick(conf::storage.default_file_system, "hdfs:///", "faro-hadoop");
 }
 
 }  // namespace faro::cli

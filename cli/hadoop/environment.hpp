@@ -15,4 +15,7 @@ void take_shell_options(std::span<const std::string>& words);
 /// which it creates.
 void load_hadoop_environment(conf::Settings& settings);
 
+/// Makes HDFS the default file system, unless the job runs on YARN, where the site's files name it.
+void pick_file_system_of_job(conf::Settings& settings);
+
 }  // namespace faro::cli

@@ -6,6 +6,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "cli/hadoop/environment.hpp"
 #include "cli/hadoop/generic_options.hpp"
 #include "cli/hadoop/hadoop_log.hpp"
 #include "cli/job_arguments.hpp"
@@ -13,8 +14,6 @@
 #include "conf/secrets.hpp"
 #include "conf/table/input_output.hpp"
 #include "conf/table/map_side.hpp"
-#include "conf/table/storage.hpp"
-#include "conf/table/yarn.hpp"
 #include "conf/text.hpp"
 #include "os/error.hpp"
 
@@ -34,9 +33,7 @@ void pick_hadoops_defaults(const std::string& example, conf::Settings& settings)
   } else {
     settings.pick(conf::map_side.reduces, "1", "faro-hadoop");
   }
-  // On YARN the site's files name the default file system.
-  if (settings.get(conf::yarn.framework) != "yarn")
-    settings.pick(conf::storage.default_file_system, "hdfs:///", "faro-hadoop");
+  pick_file_system_of_job(settings);
 }
 
 int run(const JobDefinition& job, std::span<const std::string> words, conf::Settings& settings) {
@@ -56,12 +53,6 @@ int run(const JobDefinition& job, std::span<const std::string> words, conf::Sett
 }
 
 }  // namespace
-
-bool is_examples_jar(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
-  return name.find("hadoop") != std::string_view::npos && name.find("examples") != std::string_view::npos &&
-         name.find("streaming") == std::string_view::npos;
-}
 
 int run_hadoop_example(std::span<const std::string> words, Invocation& invocation) {
   if (words.empty() || std::ranges::count(examples, words.front()) == 0) {

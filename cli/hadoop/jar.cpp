@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "cli/hadoop/cache_files.hpp"
+#include "cli/hadoop/environment.hpp"
 #include "cli/hadoop/hadoop_log.hpp"
 #include "cli/hadoop/typed_bytes.hpp"
 #include "cli/help.hpp"
@@ -9,8 +11,6 @@
 #include "cli/streaming_request.hpp"
 #include "cli/streaming_words.hpp"
 #include "conf/secrets.hpp"
-#include "conf/table/storage.hpp"
-#include "conf/table/yarn.hpp"
 #include "os/error.hpp"
 #include "storage/committer.hpp"
 #include "storage/file_systems.hpp"
@@ -59,9 +59,8 @@ ExitCode run(const Invocation& invocation) {
   task_runner::JobRequest request;
   try {
     request = streaming_request(invocation);
-    // On YARN the site's files name the default file system.
-    if (request.settings.get(conf::yarn.framework) != "yarn")
-      request.settings.pick(conf::storage.default_file_system, "hdfs:///", "faro-hadoop");
+    pick_file_system_of_job(request.settings);
+    qualify_cache_files(invocation, request.settings);
   } catch (const os::BadSettings& error) {
     return report_settings(error);
   }
@@ -94,15 +93,9 @@ ExitCode run(const Invocation& invocation) {
 
 }  // namespace
 
-int run_hadoop_jar(std::span<const std::string> words, Invocation& invocation) {
+int run_hadoop_streaming(std::span<const std::string> words, Invocation& invocation) {
   ExitCode code = failed;
   try {
-    const auto jar = words.empty() ? "" : words.front().substr(words.front().rfind('/') + 1);
-    if (jar.find("streaming") == std::string::npos) {
-      throw os::BadSettings(
-          fmt::format("faro runs no jar but Hadoop Streaming's, so not '{}'", os::printable(jar)));
-    }
-    words = words.subspan(1);
     if (is_typed_bytes_command(words)) return run_typed_bytes_command(words, invocation.settings);
     if (!words.empty() && words.front() == "streamjob") words = words.subspan(1);
     parse_streaming_words(words, invocation);

@@ -8,7 +8,7 @@
 namespace faro::cli {
 
 /// `hadoop jar hadoop-streaming.jar WORDS`: runs the job, with Hadoop's log lines on stderr, and returns
-/// Hadoop's exit code. `words` start with the jar.
-int run_hadoop_jar(std::span<const std::string> words, Invocation& invocation);
+/// Hadoop's exit code.
+int run_hadoop_streaming(std::span<const std::string> words, Invocation& invocation);
 
 }  // namespace faro::cli

@@ -14,6 +14,7 @@
 #include "conf/table/storage.hpp"
 #include "conf/text.hpp"
 #include "os/error.hpp"
+#include "storage/path.hpp"
 
 namespace faro::cli {
 namespace {
@@ -33,16 +34,20 @@ int print_version(Words /*words*/, Invocation& /*invocation*/) {
 
 int run_fs(Words words, Invocation& invocation) { return run_hadoop_fs(words, invocation.settings); }
 
+/// Only the jar's name counts, so a script may name one that this machine lacks.
 int run_jar(Words words, Invocation& invocation) {
-  if (!words.empty() && is_examples_jar(words.front()))
-    return run_hadoop_example(words.subspan(1), invocation);
-  return run_hadoop_jar(words, invocation);
-}
-
-int run_streaming(Words words, Invocation& invocation) {
-  std::vector<std::string> with_jar{"hadoop-streaming.jar"};
-  with_jar.insert(with_jar.end(), words.begin(), words.end());
-  return run_hadoop_jar(with_jar, invocation);
+  if (words.empty()) {
+    fmt::print(stderr, "Usage: hadoop jar JAR [WORD...]\n");
+    return wrong_usage;
+  }
+  const std::string name = storage::name_of(words.front());
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  if (has("streaming")) return run_hadoop_streaming(words.subspan(1), invocation);
+  if (has("hadoop") && has("examples")) return run_hadoop_example(words.subspan(1), invocation);
+  throw os::BadSettings(fmt::format(
+      "faro's stand-in runs no Java, so it cannot run '{}'\n  It stands in for Streaming's jar and "
+      "the examples' jar.",
+      os::printable(name)));
 }
 
 /// A folder is never in safe mode, so all that a script can do about it succeeds, except entering it.
@@ -71,6 +76,9 @@ int print_setting(Words words, Invocation& invocation) {
   }
   // Scripts put a path after this value, so it needs a host and no slash.
   settings.pick(conf::storage.default_file_system, "hdfs://localhost", "faro-hadoop");
+  // These are what -ls and -stat show.
+  settings.pick_key("dfs.replication", "1", "faro-hadoop");
+  settings.pick_key("dfs.blocksize", std::to_string(hdfs_block_size), "faro-hadoop");
   const std::optional<std::string> value = settings.find(words[1]);
   if (!value) {
     fmt::print(stderr, "Configuration {} is missing.\n", os::printable(words[1]));
@@ -97,7 +105,7 @@ constexpr auto subcommands = std::to_array<Subcommand>({
     {"dfs", "hadoop hdfs", "Works with the files of the HDFS folder. See dfs -help.", run_fs},
     {"jar", "hadoop yarn", "Runs Streaming's jar, or wordcount, grep and tera* of the examples' jar.",
      run_jar},
-    {"streaming", "mapred", "Runs a Streaming job. See streaming -help.", run_streaming},
+    {"streaming", "mapred", "Runs a Streaming job. See streaming -help.", run_hadoop_streaming},
     {"dfsadmin", "hadoop hdfs", "Has -safemode get, wait and leave.", run_admin},
     {"getconf", "hdfs", "Prints the setting that -confKey KEY names.", print_setting},
     {"version", "hadoop hdfs mapred yarn", "Prints the release of Hadoop that faro follows.", print_version},

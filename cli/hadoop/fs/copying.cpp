@@ -38,9 +38,8 @@ class Copier {
       if (target.is_folder() || (!is_folder && !call_.arguments.has("f"))) fail(target.shown, file_exists);
       if (is_folder) fail(target.shown, is_no_folder);
     }
-    const std::string folder = target.parent().disk_path();
-    if (!stage_ || stage_->folder() != folder) stage_.emplace(folder);
-    const std::string staged = stage_->new_path();
+    require_distinct(source, target);
+    const std::string staged = Stage::in(target.parent().disk_path(), stage_).new_path();
     copied_.clear();
     build(source, status, target, staged, true);
     move_to(staged, target, !is_folder && call_.arguments.has("f") ? IfTaken::replace : IfTaken::fail);
@@ -229,10 +228,15 @@ void get(Call& call) {
 void move(Call& call) {
   call.arguments.parse({.fewest = 2});
   const Item destination = take_destination(call);
+  Copier copier(call, {.keeps_times = true, .keeps_modes = true, .removes_sources = true});
   for_each_target(call, call.items(), destination, [&](const Item& source, const Item& target) {
     if (source.files != target.files) fail(source.shown, "Does not match target filesystem");
     if (call.paths.is_root(source)) fail(source.shown, "Cannot move the root directory");
-    move_to(source.disk_entry(), target, IfTaken::fail);
+    try {
+      move_to(source.disk_entry(), target, IfTaken::fail);
+    } catch (const CannotRename&) {
+      copier.copy(source, target);
+    }
     source.sync_name();
   });
 }

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <system_error>
 
 namespace faro::cli::fs_shell {
@@ -55,6 +56,16 @@ void for_each_target(Call& call, const std::vector<Item>& sources, const Item& d
     if (source.is_folder()) require_outside(source, target);
     action(source, target);
   });
+}
+
+void require_distinct(const Item& source, const Item& target) {
+  // With no host, a path is on the cluster that the other one names.
+  const bool is_one_place =
+      source.is_local() == target.is_local() &&
+      (source.origin == target.origin || source.origin == "hdfs://" || target.origin == "hdfs://");
+  if (is_one_place || !target.exists() || target.is_link() || source.is_stream()) return;
+  if (std::filesystem::canonical(source.disk_path()) == std::filesystem::canonical(target.disk_path()))
+    fail(source.shown, "Is the same file as the target");
 }
 
 std::unique_ptr<ByteSink> open_stream(const Item& destination) {

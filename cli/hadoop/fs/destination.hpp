@@ -21,6 +21,10 @@ Item target_for(const std::string& name, const Item& destination);
 void for_each_target(Call& call, const std::vector<Item>& sources, const Item& destination,
                      const std::function<void(const Item& source, const Item& target)>& action);
 
+/// Fails if the two are one file here, but would be two on a cluster, as hdfs://a/x and hdfs://b/x are. A
+/// script that took the copy for done might go on to remove the only one.
+void require_distinct(const Item& source, const Item& target);
+
 /// Stdout for "-", or the pipe or device that `destination` is. These are written in place, and never
 /// replaced. Null for any other destination.
 std::unique_ptr<ByteSink> open_stream(const Item& destination);

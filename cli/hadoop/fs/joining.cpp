@@ -89,6 +89,7 @@ void get_merged(Call& call) {
   call.attempt(destination.shown, [&] {
     if (const auto stream = open_stream(destination)) return merge(*stream);
     const Item target = behind_links(destination);
+    for (const Item& source : sources) require_distinct(source, target);
     target.create_parents();
     Stage stage(target.parent().disk_path());
     replace(target, write_staged(stage, target, merge));

@@ -7,13 +7,12 @@
 #include <ctime>
 #include <span>
 
+#include "cli/hadoop/fs/shell.hpp"
 #include "cli/hadoop/fs/size_text.hpp"
 #include "cli/hadoop/fs/verbs.hpp"
 
 namespace faro::cli::fs_shell {
 namespace {
-
-constexpr std::int64_t hdfs_block_size = std::int64_t{128} << 20;
 
 /// An item's attributes, as HDFS would give them.
 struct Entry {

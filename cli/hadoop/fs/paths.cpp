@@ -52,6 +52,12 @@ bool is_hidden(const Item& match, std::string_view glob) {
 
 }  // namespace
 
+bool names_only_host(std::string_view word) {
+  if (word.empty()) return false;
+  const storage::Uri uri = storage::parse_uri(word);
+  return uri.scheme == "hdfs" && !uri.host.empty() && word.size() == uri.scheme.size() + 3 + uri.host.size();
+}
+
 Paths::Paths(const storage::StorageOptions& options, bool names_new_folders)
     : file_systems_(options),
       default_host_(storage::parse_uri(options.default_file_system).host),
@@ -61,6 +67,7 @@ Item Paths::named(const std::string& word, PlainPath plain) const {
   if (word.empty()) throw WrongUsage("Can not create a Path from an empty string");
   const storage::DiskFileSystem& files =
       file_systems_.of(word, is_in_task_output(word) ? PlainPath::local : plain);
+  if (names_only_host(word)) return named(word + files.working_folder(), plain);
   Item item{&files, "file:", files.absolute(word), word};
   if (const auto& hdfs = file_systems_.hdfs(); hdfs && &*hdfs == &files) {
     const storage::Uri uri = storage::parse_uri(word);
@@ -80,14 +87,16 @@ void Paths::create_standing_folders(const Item& item, bool is_relative) const {
 }
 
 Item Paths::local(const std::string& word) const {
-  const Item plain = named(word, PlainPath::local);
+  Item plain = named(word, PlainPath::local);
   if (!plain.is_local()) return plain;
-  const Item decoded = named(os::url_decoded(word, '+'), PlainPath::local);
-  return plain.exists() && !decoded.exists() ? plain : decoded;
+  Item decoded = named(os::url_decoded(word, '+'), PlainPath::local);
+  if (plain.exists() && !decoded.exists()) return plain;
+  return decoded;
 }
 
 std::vector<Item> Paths::matches(const std::string& word, PlainPath plain) const {
   const Item literal = named(word, plain);
+  if (names_only_host(word)) return {literal};
   const storage::Uri glob = storage::parse_uri(word);
   std::vector<Item> items;
   try {

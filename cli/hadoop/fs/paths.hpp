@@ -1,12 +1,16 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/hadoop/fs/item.hpp"
 #include "storage/file_systems.hpp"
 
 namespace faro::cli::fs_shell {
+
+/// Whether `word` is like hdfs://node:8020, with no path. That means the user's home folder.
+bool names_only_host(std::string_view word);
 
 /// Turns the words of a command into items, which it must outlive.
 ///

@@ -4,8 +4,8 @@
 
 #include "cli/hadoop/fs/verbs.hpp"
 #include "codec/codec.hpp"
-#include "record/java/text.hpp"
 #include "faro/detail/hadoop_types.hpp"
+#include "record/java/text.hpp"
 #include "task_runner/formats/sequence_file.hpp"
 
 namespace faro::cli::fs_shell {

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <optional>
 
 #include "cli/hadoop/fs/stage.hpp"
 #include "cli/hadoop/fs/totals.hpp"
@@ -16,6 +19,8 @@
 
 namespace faro::cli::fs_shell {
 namespace {
+
+namespace fs = std::filesystem;
 
 /// The first line is HDFS's.
 constexpr std::string_view root_refusal = "Input/output error\n  Cannot delete the root directory.";
@@ -67,7 +72,36 @@ bool is_confirmed(Call& call, const Item& folder) {
   return false;
 }
 
-void remove_one(Call& call, const Item& item) {
+/// HDFS checks the modes of a whole tree before it removes any of it. An empty folder needs no rights.
+void require_removable(const Item& folder) {
+  const auto require_access = [&](const fs::path& path, int rights) {
+    if (::access(path.c_str(), rights) != 0) throw os::IoError("remove anything from", path.native(), errno);
+  };
+  require_access(folder.parent().disk_path(), W_OK | X_OK);
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder.disk_path()))
+    require_access(entry.path().parent_path(), W_OK | X_OK);
+}
+
+/// The folder first loses its name in one step, so that a removal which is cut short leaves nothing that a
+/// script could take for the whole folder. `stage` is kept for the next folder.
+void remove_folder(const Item& folder, std::optional<Stage>& stage) {
+  require_removable(folder);
+  std::string path = folder.disk_entry();
+  try {
+    const std::string hidden = Stage::in(folder.parent().disk_path(), stage).new_path();
+    if (std::rename(path.c_str(), hidden.c_str()) != 0) throw os::IoError("remove", path, errno);
+    path = hidden;
+  } catch (const os::IoError& error) {
+    if (error.code() == std::errc::operation_not_permitted) throw;
+    // A full disk has no room for the stage, and overlayfs cannot rename a folder of a container's image.
+    // Then at least the mark of success goes first.
+    ::unlink(folder.child("_SUCCESS").disk_entry().c_str());
+  }
+  folder.sync_name();
+  fs::remove_all(path);
+}
+
+void remove_one(Call& call, const Item& item, std::optional<Stage>& stage) {
   const Arguments& arguments = call.arguments;
   const bool is_folder = !item.is_link() && item.is_folder();
   if (is_folder && !arguments.has("r") && !arguments.has("R")) fail(item.shown, is_a_folder);
@@ -77,10 +111,11 @@ void remove_one(Call& call, const Item& item) {
     if (!storage::is_within(trash.path, item.path)) return move_to_trash(item, trash);
   }
   if (is_folder && arguments.has("safely") && !is_confirmed(call, item)) return;
-  // A folder's mark of success goes first, so that a removal which is cut short leaves nothing that looks
-  // whole.
-  if (is_folder) ::unlink(item.child("_SUCCESS").disk_entry().c_str());
-  std::filesystem::remove_all(item.disk_entry());
+  if (is_folder) {
+    remove_folder(item, stage);
+  } else {
+    fs::remove(item.disk_entry());
+  }
   if (item.is_local()) ::unlink(storage::crc_file_of(item.path).c_str());
   item.sync_name();
   call.print(fmt::format("Deleted {}\n", item.shown));
@@ -92,12 +127,15 @@ void remove(Call& call) {
   call.arguments.parse({.switches = "f r R skipTrash safely"});
   const bool may_be_missing = call.arguments.has("f");
   const std::vector<Item> items = call.items([&](const std::string& word) {
+    // This is what hdfs://node$path becomes if the variable is unset. HDFS would remove the home folder.
+    if (names_only_host(word)) fail(word, "Has no path after the host");
     std::vector<Item> matches = call.paths.matches(word);
     return matches.empty() && may_be_missing ? std::vector{call.paths.named(word)} : matches;
   });
+  std::optional<Stage> stage;
   for (const Item& item : items) {
     call.attempt(item.shown, [&] {
-      if (item.exists()) return remove_one(call, item);
+      if (item.exists()) return remove_one(call, item, stage);
       if (!may_be_missing) fail(item.shown, no_such_file);
     });
   }
@@ -108,12 +146,12 @@ void remove_folders(Call& call) {
   call.for_each(call.items(), [&](const Item& item) {
     if (item.is_link() || !item.is_folder()) fail(item.shown, is_no_folder);
     remove_abandoned_stages(item.disk_path());
-    if (!std::filesystem::is_empty(item.disk_path())) {
+    if (!fs::is_empty(item.disk_path())) {
       if (!call.arguments.has("-ignore-fail-on-non-empty")) fail(item.shown, "Directory is not empty");
       return;
     }
     if (call.paths.is_root(item)) fail(item.shown, root_refusal);
-    std::filesystem::remove(item.disk_entry());
+    fs::remove(item.disk_entry());
     item.sync_name();
   });
 }
@@ -124,7 +162,7 @@ void expunge(Call& call) {
   const std::string file_system = call.arguments.value("fs").value_or("");
   const Item current = trash_of(call.paths.named(file_system.empty() ? "/" : file_system)).child("Current");
   if (!current.exists()) return;
-  std::filesystem::remove_all(current.disk_entry());
+  fs::remove_all(current.disk_entry());
   current.sync_name();
 }
 

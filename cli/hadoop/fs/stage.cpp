@@ -15,6 +15,10 @@ Stage::Stage(const std::string& folder)
   remove_abandoned_stages(folder);
 }
 
+Stage& Stage::in(const std::string& folder, std::optional<Stage>& last) {
+  return last && last->folder() == folder ? *last : last.emplace(folder);
+}
+
 std::string Stage::new_path() { return fmt::format("{}/{}._COPYING_", hidden_.path(), count_++); }
 
 void move_to(const std::string& from, const Item& target, IfTaken if_taken) {
@@ -28,6 +32,8 @@ void move_to(const std::string& from, const Item& target, IfTaken if_taken) {
   if (if_taken == IfTaken::replace) remove_old_sums();
   const int result =
       if_taken == IfTaken::replace ? std::rename(from.c_str(), to.c_str()) : storage::rename_to_new(from, to);
+  if (result != 0 && errno == EXDEV)
+    throw CannotRename(fs_shell::quoted(target.shown) + ": Is on another disk");
   if (result != 0) fail(target.shown, std::generic_category().message(errno));
   remove_old_sums();
   const std::string sums = storage::crc_file_of(from);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,14 +9,16 @@
 
 namespace faro::cli::fs_shell {
 
-/// A hidden folder in which a file or a tree is written until it is whole. Neither jobs nor listings see it.
-/// If the process is killed, the next Stage in the same place removes it.
+/// A hidden folder in which a file or a tree is written until it is whole, or a tree is removed. Neither jobs
+/// nor listings see it. If the process is killed, the next Stage in the same place removes it.
 class Stage {
  public:
   static constexpr std::string_view prefix = ".faro-copying-";
 
   /// `folder` is the disk path of the folder that will hold what is published.
   explicit Stage(const std::string& folder);
+  /// Reuses `last` if it is in `folder`, and otherwise replaces it. A new stage lists the whole folder.
+  static Stage& in(const std::string& folder, std::optional<Stage>& last);
 
   [[nodiscard]] const std::string& folder() const { return folder_; }
   /// A disk path in the stage that nothing has yet.
@@ -28,6 +31,12 @@ class Stage {
 };
 
 enum class IfTaken { fail, replace };
+
+/// No rename leads from the source to the target, as when they are on different disks.
+class CannotRename : public Failure {
+ public:
+  using Failure::Failure;
+};
 
 /// Gives the disk path `from` the name of `target`, in one durable step. On the local disks, Hadoop's .crc
 /// file moves with its file, and that of a replaced file is removed.

@@ -7,6 +7,7 @@ import sys
 import tarfile
 
 import pytest
+from support import stand_in
 from support.node import Node
 from support.program import faro, parts
 from system.release import packages
@@ -22,7 +23,9 @@ INSTALLERS = {
 
 @pytest.fixture(scope="module", params=INSTALLERS)
 def prefix(request, tmp_path_factory):
-    return INSTALLERS[request.param](tmp_path_factory.mktemp(request.param))
+    folder = tmp_path_factory.mktemp(request.param) / "a root"
+    folder.mkdir()
+    return INSTALLERS[request.param](folder)
 
 
 def test_the_checksums_cover_every_package():
@@ -82,17 +85,9 @@ def test_each_of_hadoops_commands_acts_as_in_the_tarball(prefix, tarball):
         assert run(prefix / command.relative_to(tarball), "--help") == run(command, "--help")
 
 
-def test_a_script_finds_hadoops_programs_and_jars(prefix, tmp_path):
-    home = prefix / "share/faro/hadoop"
-    (streaming,) = home.glob("share/hadoop/tools/lib/hadoop-streaming*.jar")
-    (examples,) = home.glob("share/hadoop/mapreduce/*examples*.jar")
-    (tmp_path / "in").write_text("b a b\n")
-    options = {"cwd": tmp_path, "env": os.environ | {"FARO_HDFS_ROOT": str(tmp_path / "hdfs")}}
-    run(home / "bin/hdfs", "dfs", "-put", "in", **options)
-    run(home / "bin/hadoop", "jar", streaming, "-input", "in", "-output", "1", "-mapper", "cat", **options)
-    run(home / "bin/mapred", "streaming", "-input", "1", "-output", "2", "-mapper", "cat", **options)
-    run(home / "bin/yarn", "jar", examples, "wordcount", "2", "3", **options)
-    assert run(home / "bin/hdfs", "dfs", "-cat", "3/part-r-00000", **options) == "a\t1\nb\t2\n"
+def test_the_stand_in_is_whole_and_runs_a_script_at_a_path_with_spaces(prefix, tmp_path):
+    assert " " in str(prefix)
+    stand_in.assert_is_whole(prefix, tmp_path)
 
 
 def test_the_server_serves(prefix, tmp_path):

@@ -3,11 +3,12 @@
 import gzip
 import os
 import subprocess
-import time
+import tempfile
 from pathlib import Path
 
 import pytest
 from support.fs_shell import crc_file
+from support.servers import WITHOUT_PRIVILEGES, wait_until
 from support.stand_in import sh
 
 
@@ -15,19 +16,12 @@ def tree(folder):
     return {str(path.relative_to(folder)): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def start_writing(root, *words):
     """Starts a command that has written some of its stdin, and waits for the rest."""
     process = subprocess.Popen(["hdfs", "dfs", *words], stdin=subprocess.PIPE, stderr=subprocess.PIPE)
     process.stdin.write(b"half\n")
     process.stdin.flush()
-    wait_for(lambda: any(path.stat().st_size for path in root.rglob("*._COPYING_")))
+    wait_until(lambda: any(path.stat().st_size for path in root.rglob("*._COPYING_")), seconds=60)
     return process
 
 
@@ -123,10 +117,72 @@ def test_the_root_is_neither_removed_nor_moved_nor_copied_into_itself(root, line
     assert tree(root.parent) == {"work": False, "hdfs root": False}
 
 
+def test_an_unset_variable_after_a_host_does_not_remove_the_home_folder():
+    sh("hdfs dfs -put - a <<< a")
+    assert "no path" in sh("hdfs dfs -rm -r -f hdfs://node:8020$unset", status=1).stderr
+    assert sh("hdfs dfs -cat a").stdout == "a\n"
+
+
 def test_a_file_is_not_moved_onto_itself(root):
     (root / "a").write_text("a\n")
     sh('hdfs dfs -moveFromLocal -f "$FARO_HDFS_ROOT/a" /a', status=1)
     assert tree(root) == {"a": b"a\n"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '-put -f "$FARO_HDFS_ROOT/a" /a',
+        '-get -f /a "$FARO_HDFS_ROOT"',
+        '-getmerge /a "$FARO_HDFS_ROOT/a"',
+        "-cp -f hdfs://old/a hdfs://new/a",
+    ],
+)
+def test_a_copy_fails_if_it_would_leave_one_file_where_a_cluster_has_two(root, line):
+    (root / "a").write_text("a\n")
+    assert "Is the same file" in sh(f"hdfs dfs {line}", status=1).stderr
+    assert tree(root) == {"a": b"a\n"}
+
+
+@pytest.mark.parametrize("protected", ["/p", "/p/d", "/p/d/sub"])
+def test_a_tree_with_a_read_only_folder_in_or_above_it_loses_nothing(root, protected):
+    sh("for name in _SUCCESS a sub/b z; do hdfs dfs -put - /p/d/$name <<< data; done")
+    sh(f"hdfs dfs -chmod 555 {protected}")
+    before = tree(root)
+    remove = f"{' '.join(WITHOUT_PRIVILEGES)} hdfs dfs -rm -r /p/d"
+    assert sh(remove, status=1).stderr.startswith("rm: `/p/d': Permission denied\n")
+    assert tree(root) == before
+    sh(f"hdfs dfs -chmod 755 {protected}; hdfs dfs -mkdir /p/d/empty; hdfs dfs -chmod 555 /p/d/empty")
+    sh(remove)
+    assert tree(root) == {"p": False}
+
+
+def test_a_killed_removal_leaves_no_part_of_a_folder_and_the_next_one_clears_up(root):
+    folder = root / "p/d"
+    folder.mkdir(parents=True)
+    for number in range(5000):
+        (folder / str(number)).touch()
+    first = next(folder.iterdir())
+    with subprocess.Popen(["hdfs", "dfs", "-rm", "-r", "/p/d"], stdout=subprocess.DEVNULL) as process:
+        wait_until(lambda: not first.exists())
+        process.kill()
+    assert sh("hdfs dfs -count /p").stdout.split() == ["1", "0", "0", "/p"]
+    sh("hdfs dfs -mkdir /p/next; hdfs dfs -rm -r /p/next")
+    assert tree(root) == {"p": False}
+
+
+def test_a_move_to_another_disk_copies_and_then_removes():
+    sh("mkdir -p d/sub; echo a > d/sub/a; echo b > b; chmod 600 b; touch -d @1000000000 b")
+    before = tree(Path.cwd())
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as name:
+        other = Path(name)
+        if other.stat().st_dev == Path.cwd().stat().st_dev:
+            pytest.skip("/dev/shm is on the same file system")
+        sh(f"hdfs dfs -fs file:/// -mv d b {other}")
+        assert not tree(Path.cwd())
+        assert ((other / "b").stat().st_mode & 0o777, (other / "b").stat().st_mtime) == (0o600, 1e9)
+        sh(f"echo new > b; hdfs dfs -fs file:/// -mv b {other}", status=1)
+        assert (tree(other), tree(Path.cwd())) == (before, {"b": b"new\n"})
 
 
 def test_a_move_removes_links_but_not_what_they_lead_to(root):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from support.cluster_site import write_site
-from support.program import FARO, faro, parts
-from support.stand_in import HOME, sh
+from support.program import BUILD, FARO, faro, parts
+from support.stand_in import HOME, assert_is_whole, sh
 
 PROGRAMS = ["hadoop", "hdfs", "mapred", "yarn"]
 EXAMPLES = f'hadoop jar "{HOME}"/share/hadoop/mapreduce/hadoop-mapreduce-examples-*.jar'
@@ -46,6 +46,11 @@ def test_a_program_needs_nothing_but_its_folder_on_path_and_works_through_links_
     for folder in (prefix / "share/faro/hadoop/bin", "home/bin", "links"):
         result = faro("version", program=program, env={"PATH": str(Path(folder).absolute())})
         assert result.stdout.startswith(b"Hadoop 3.4.2\n")
+
+
+def test_an_install_has_the_whole_stand_in_and_may_be_moved(tmp_path):
+    faro("--install", BUILD, "--component", "Runtime", "--prefix", tmp_path / "first", program="cmake")
+    assert_is_whole((tmp_path / "first").rename(tmp_path / "second place"), Path.cwd())
 
 
 def test_a_newcomer_sets_nothing_and_finds_a_clusters_usual_folders(tmp_path):
@@ -109,6 +114,7 @@ def test_the_tera_examples_generate_sort_and_validate(root):
         (f"{EXAMPLES} wordcount none out", 255, "none"),
         (f"{EXAMPLES} wordcount in /user", 255, "already exists"),
         ("hadoop jar my-examples.jar wordcount in out", 1, "my-examples.jar"),
+        ("hadoop jar", 255, "Usage: hadoop jar"),
         ("hadoop distcp /a /b", 1, "distcp"),
         ("hdfs fsck /", 1, "fsck"),
         ("mapred job -list", 1, "mapred job"),
@@ -135,6 +141,8 @@ def test_a_script_may_wait_for_safe_mode_and_ask_for_the_file_system():
         sh("hdfs dfsadmin -safemode wait; hadoop dfsadmin -safemode get").stdout == "Safe mode is OFF\n" * 2
     )
     sh('hdfs dfs -touchz "$(hdfs getconf -confKey fs.defaultFS)/a"; hadoop dfs -test -f /a')
+    asked = sh("for key in dfs.replication dfs.blocksize; do hdfs getconf -confKey $key; done").stdout
+    assert asked.split() == sh("hdfs dfs -stat '%r %o' /a").stdout.split() == ["1", "134217728"]
 
 
 @pytest.mark.parametrize("start", ["mapred --loglevel WARN", "HADOOP_ROOT_LOGGER=ERROR,console mapred"])
@@ -155,3 +163,40 @@ def test_a_clusters_settings_count_but_the_job_runs_here(root, start):
     write_site(Path("conf/mapred-site.xml"), cluster | {"mapreduce.job.reduces": 3})
     sh(f"{start} jar hadoop-streaming.jar {JOB}; {start} fs -rm -r out")
     assert len(parts(root / "user/ann/.Trash/Current/user/ann/out")) == 3
+
+
+@pytest.mark.parametrize(
+    ("option", "path", "found"),
+    [
+        ("-cacheFile {}#w", "w", "hdfs"),
+        ("-cacheFile words#w", "w", "hdfs"),
+        ("-D mapred.cache.files={}", "words", "hdfs"),
+        ("-cacheArchive {}.tar#w", "w/words", "hdfs"),
+        ("-files hdfs://node:8020{}#w", "w", "hdfs"),
+        ("-files {}#w", "w", "local"),
+        ("-file words", "words", "local"),
+        ("-archives {}.tar#w", "w/words", "local"),
+        ("-cacheFile only-here#w", "w", "local"),
+    ],
+)
+@pytest.mark.usefixtures("words")
+def test_a_shipped_path_with_no_scheme_is_where_hadoop_looks_for_it(root, option, path, found):
+    pack = "tar cf words.tar words"
+    sh(f"echo hdfs > words; {pack}; hdfs dfs -mkdir -p $PWD; hdfs dfs -put words* $PWD; hdfs dfs -put words")
+    sh(f"echo local | tee only-here > words; {pack}")
+    Path("show").write_text(f"cat {path}\n")
+    sh(f"mapred streaming {option.format('$PWD/words')} -input in -output out -mapper cat -reducer 'sh show'")
+    assert parts(root / "user/ann/out") == {"part-00000": f"{found}\t\n".encode()}
+
+
+@pytest.mark.usefixtures("words")
+def test_a_task_uses_the_stand_in_with_the_jobs_settings(root):
+    write_site(Path("conf/core-site.xml"), {"fs.permissions.umask-mode": "077"})
+    Path("map.sh").write_text(
+        'hadoop fs -cat "$mapreduce_map_input_file" | hadoop fs -put - "$mapreduce_task_output_dir/side"\n'
+        "hdfs dfs -put - /seen\n"
+    )
+    options = "-D mapreduce.job.maps=1 -input in -output out -mapper 'sh map.sh'"
+    sh(f"HADOOP_CONF_DIR=conf FARO_HDFS_ROOT='../{root.name}' mapred streaming {options}")
+    assert (root / "user/ann/out/side").read_text() == (root / "seen").read_text() == "b a\na\n"
+    assert (root / "seen").stat().st_mode & 0o777 == 0o600

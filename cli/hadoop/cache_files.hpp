@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/command.hpp"
+#include "conf/settings.hpp"
+
+namespace faro::cli {
+
+/// Hadoop uploads the paths of -files, -file and -archives from the local disk. Those of -cacheFile,
+/// -cacheArchive and their settings are on the default file system already. This gives a scheme to each of
+/// the second kind that is in the HDFS folder, since faro takes a shipped path with no scheme for a local
+/// one.
+void qualify_cache_files(const Invocation& invocation, conf::Settings& settings);
+
+}  // namespace faro::cli

@@ -257,6 +257,8 @@ StageProcess::StageProcess(const JobRecipe& recipe, const TaskEnvironment& envir
       earlier_children_(os::children()) {
   // No child needs the sort buffer. If it were forked too, each of its pages would later fault again.
   ::madvise(environment.memory.data(), environment.memory.size(), MADV_DONTFORK);
+  // On a cluster the part file would have created the folder for side files, but it is now opened later.
+  if (environment.clear_remote_output) environment.clear_remote_output();
 }
 
 StageResult StageProcess::run(StageFeed& feed, FrameStore* output, milliseconds patience) {

@@ -91,10 +91,10 @@ final class Worker implements Closeable {
     outputs.put(name, file.getFileSystem(job).create(file, false));
   }
 
-  /** Removes what the attempt has in its output folder: the side files of a try that has failed. */
+  /** Leaves the attempt an empty output folder, without the side files of a try that has failed. */
   private void clear(Path folder) throws IOException {
     FileSystem files = folder.getFileSystem(job);
-    if (!files.exists(folder)) return;
+    if (!files.mkdirs(folder)) throw new IOException("cannot create " + folder);
     for (FileStatus entry : files.listStatus(folder)) {
       if (!files.delete(entry.getPath(), true)) throw new IOException("cannot remove " + entry.getPath());
     }

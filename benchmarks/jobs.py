@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks import peers
 from benchmarks.processes import Usage, timed
 from benchmarks.row import Contender, Sample
+from benchmarks.serial import serial_extras
 from benchmarks.workspace import Workspace, emptied, output_of
 
 Settings = Mapping[str, object]
@@ -16,6 +17,8 @@ Settings = Mapping[str, object]
 COLD_PAUSE_SECONDS = 5
 # A hot run this short is made twice, and the second counts: the first leaves the memory that it will reuse.
 WARM_UP_SECONDS = 4
+# A run that leaves its counters in this file has its serial part worked out.
+COUNTERS = "counters.json"
 
 JVM_FLAGS = ["-Xms2g", "-Xmx2g", "-XX:+UseParallelGC"]
 HADOOP_TUNING: Settings = {
@@ -85,12 +88,15 @@ class Job:
             parts = sorted(out.glob("part-*")) if out.is_dir() else [out]
             own_time = folder / "seconds"
             cpu = usage.user_seconds + usage.system_seconds
+            extras = {"CPU s/GB": cpu / size * 1e9} if size >= 1e8 else {}
+            if (folder / COUNTERS).exists():
+                extras |= serial_extras(folder / COUNTERS, usage)
             return Sample(
                 float(own_time.read_text()) if own_time.exists() else usage.seconds,
                 usage.user_seconds,
                 usage.memory_mb,
                 output_of(digest, self.ordered_field, *parts).strip() if checked else None,
-                {"CPU s/GB": cpu / size * 1e9} if size > 1e8 else {},
+                extras,
             )
 
         return Contender(name, settings, run)

@@ -21,6 +21,7 @@ class Usage:
     seconds: float
     user_seconds: float
     system_seconds: float
+    own_seconds: float  # The CPU time of the first process, without its children.
     memory_mb: float | None  # None if the command ended before the first sample.
 
 
@@ -33,10 +34,14 @@ def process_tree(pid: int) -> list[int]:
     return tree
 
 
+def stat_fields(pid: int) -> list[bytes]:
+    """The fields of /proc/PID/stat that follow the command's name."""
+    return Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
+
+
 def shows_its_parent(pid: int) -> bool:
     """Until a spawned child has started its program, it shows its parent's memory as its own."""
-    flags = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[6]
-    return bool(int(flags) & PF_FORKNOEXEC)
+    return bool(int(stat_fields(pid)[6]) & PF_FORKNOEXEC)
 
 
 def memory_mb(pid: int) -> float:
@@ -81,6 +86,7 @@ def timed(words: Sequence[object], folder: Path, env: Mapping[str, str] | None =
     try:
         os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
         seconds = time.perf_counter() - start
+        own_seconds = sum(map(int, stat_fields(process.pid)[11:13])) / os.sysconf("SC_CLK_TCK")
     except KeyboardInterrupt:
         os.killpg(process.pid, signal.SIGTERM)
         raise
@@ -92,4 +98,4 @@ def timed(words: Sequence[object], folder: Path, env: Mapping[str, str] | None =
     if process.returncode != 0:
         printed = (folder / "log").read_text(errors="replace")
         raise BenchError(f"{command[0]} gave {process.returncode}:\n{printed[-3000:]}")
-    return Usage(seconds, usage.ru_utime, usage.ru_stime, peak or None)
+    return Usage(seconds, usage.ru_utime, usage.ru_stime, own_seconds, peak or None)

@@ -110,26 +110,18 @@ def compressed_sort(codec: str, workspace: Workspace) -> Contenders:
     yield [job.faro(*SORT, *defines(settings)), job.hadoop("sort", tuning=settings)]
 
 
+def segments_job(workspace: Workspace, tasks: int) -> tuple[Job, list[str]]:
+    """A sort with as many maps as reduces, and about one line in each segment."""
+    settings = {"mapreduce.job.reduces": tasks, "mapreduce.input.fileinputformat.split.minsize": "1g"}
+    lines = workspace.generated("sort", tasks * tasks * 100, files=tasks, keep=False)
+    return Job(workspace, lines), [*SORT, *defines(settings)]
+
+
 @contextmanager
 def many_segments(workspace: Workspace) -> Contenders:
-    tasks = max(2, round(1000 * math.sqrt(workspace.scale)))
-    job = Job(workspace, workspace.generated("sort", tasks * tasks * 100, files=tasks))
-    reduces = {"mapreduce.job.reduces": tasks}
-    one_map_each = {"mapreduce.input.fileinputformat.split.minsize": "1g"}
-    words = [*SORT, *defines({**reduces, **one_map_each})]
-    earlier = [job.earlier_faro(workspace.earlier, *words)] if workspace.earlier else []
-    yield [
-        job.faro(*words),
-        *earlier,
-        job.hadoop("sort", tuning={**reduces, "mapreduce.task.io.sort.mb": 1, "io.file.buffer.size": 4096}),
-    ]
-
-
-@contextmanager
-def cores(kind: str, size: float, words: tuple[str, ...], workspace: Workspace) -> Contenders:
-    job = job_on(workspace, kind, size, ordered_field=int(words == SORT))
-    pinned = ["taskset", "-c", workspace.cores[0]]
-    yield [job.faro(*words), job.faro(*words, name="faro on one core", prefix=pinned)]
+    job, words = segments_job(workspace, max(2, round(1000 * math.sqrt(workspace.scale))))
+    synced = [*words, "-Dfaro.output.sync=true"]
+    yield [job.faro(*words), *([job.earlier_faro(workspace.earlier, *synced)] if workspace.earlier else [])]
 
 
 HARD_KEYS = {
@@ -213,6 +205,4 @@ ROWS = [
     ),
     Row("segments", "sort, 1,000 maps by 1,000 reduces, 100 MB", many_segments, targets={"earlier faro": 3}),
     Row("sort-limit", "sort, 1 GB, against copying it twice", sort_limit, has_cold=True),
-    Row("sort-cores", "sort, 1 GB, against one core", partial(cores, "sort", GB, SORT)),
-    Row("wordcount-cores", "wordcount, 500 MB, against one core", partial(cores, "words", GB / 2, WORDCOUNT)),
 ]

@@ -122,3 +122,16 @@ def test_a_page_that_names_an_unmeasured_row_is_left_as_it_is(tmp_path):
         "page.md: no row called tiny" in bench("--no-run", "--json", STORED, "--page", page, status=2).stderr
     )
     assert page.read_text() == text
+
+
+@pytest.mark.parametrize(("reduces", "serial"), [(8, 1.0), (1, 5.0)])
+def test_the_serial_part_is_the_time_outside_tasks_the_driver_and_a_lone_reduce(
+    reduces, serial, tmp_path, monkeypatch
+):
+    monkeypatch.syspath_prepend(ROOT)
+    usage = importlib.import_module("benchmarks.processes").Usage(10, 9, 1, own_seconds=0.25, memory_mb=None)
+    job = {"MILLIS_MAPS": 5250, "MILLIS_REDUCES": 4000, "TOTAL_LAUNCHED_REDUCES": reduces}
+    (tmp_path / "counters").write_text(json.dumps({"org.apache.hadoop.mapreduce.JobCounter": job}))
+    extras = importlib.import_module("benchmarks.serial").serial_extras(tmp_path / "counters", usage)
+    assert extras["s outside tasks"] == 0.75
+    assert extras["speed-up on 16 cores"] == pytest.approx(10 / (serial + (10 - serial) / 16))

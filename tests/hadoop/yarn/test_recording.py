@@ -18,7 +18,7 @@ def nodes(cluster):
 
 def modes_below(cluster, path):
     """As HDFS has them. Without -p, a copy gets new modes."""
-    copy = cluster.folder / f"modes of {path.strip('/')}"
+    copy = cluster.folder / f"modes-of-{path.strip('/')}"
     cluster.fs("-get", "-p", path, copy)
     return {one.stat().st_mode & 0o777 for one in [copy, *copy.rglob("[!.]*")]}
 

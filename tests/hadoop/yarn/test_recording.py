@@ -1,6 +1,8 @@
 """Maps on several nodes record into HDFS, and a copy of that folder replays."""
 
+import grp
 import json
+import os
 
 import pytest
 from hadoop.yarn.jobs import ENCRYPTED, NATIVE, SMALL, WORDS
@@ -19,6 +21,8 @@ def nodes(cluster):
 def modes_below(cluster, path):
     """As HDFS has them. Without -p, a copy gets new modes."""
     copy = cluster.folder / f"modes-of-{path.strip('/')}"
+    # -p also copies the group, and this machine lacks HDFS's supergroup.
+    cluster.fs("-chgrp", "-R", grp.getgrgid(os.getgid()).gr_name, path)
     cluster.fs("-get", "-p", path, copy)
     return {one.stat().st_mode & 0o777 for one in [copy, *copy.rglob("[!.]*")]}
 

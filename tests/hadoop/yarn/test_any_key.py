@@ -11,6 +11,11 @@ TEXT = {KEY: IO + "Text"}
 NUMBERS = TEXT | {"keys.shape": "numbers"}
 SUMS = {"mapreduce.job.combine.class": "org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer"}
 MANY = {"keys.records": 60_000}
+# Under -Xcheck:jni, Hadoop's own collector takes minutes with zlib.
+LZ4 = {
+    "mapreduce.map.output.compress": "true",
+    "mapreduce.map.output.compress.codec": IO + "compress.Lz4Codec",
+}
 
 
 @pytest.fixture(scope="module")
@@ -41,9 +46,7 @@ def assert_by_comparator(jobs, settings, maps=MAPS):
         TEXT | {"keys.records": 1},
         TEXT | {"keys.shape": "huge", "keys.records": 60, "mapreduce.task.io.sort.mb": 20},
         NUMBERS | MANY | {"mapreduce.job.reduces": 3, "mapreduce.task.io.sort.factor": 2},
-        NUMBERS
-        | MANY
-        | {"mapreduce.map.output.compress": "true", "mapreduce.reduce.memory.totalbytes": 1 << 20},
+        NUMBERS | MANY | LZ4 | {"mapreduce.reduce.memory.totalbytes": 1 << 20},
         NUMBERS | MANY | SUMS,
     ],
     ids=["edge values", "one record", "huge keys", "several merges", "compressed, from disk", "combined"],

@@ -4,10 +4,8 @@
 #include <map>
 #include <string>
 
-#include "conf/table/formats.hpp"
 #include "os/error.hpp"
 #include "record/library/orders.hpp"
-#include "record/options.hpp"
 #include "record/writables.hpp"
 
 namespace faro::yarn {
@@ -50,7 +48,7 @@ struct BuiltIn {
 };
 
 /// Reads what BuiltInOrder.java writes.
-BuiltIn built_in(Message answer, const conf::Settings& settings) {
+BuiltIn built_in(Message answer, const ConfiguredOrder& configured) {
   if (!answer.has_more()) return {};
   const std::string family = answer.text();
   const std::string name = answer.text();
@@ -64,7 +62,7 @@ BuiltIn built_in(Message answer, const conf::Settings& settings) {
   const bool samples = answer.number() != 0;
   if (family == "type") return {&type, {std::shared_ptr<void>(), type.order}, samples};
   try {
-    return {&type, record::key_order_from(settings, conf::formats.sort_comparator, type), samples};
+    return {&type, configured(type), samples};
   } catch (const os::BadSettings&) {
     // The comparator has options that only it can follow.
     return {};
@@ -73,9 +71,9 @@ BuiltIn built_in(Message answer, const conf::Settings& settings) {
 
 }  // namespace
 
-JavaKeys java_keys(Host& host, const conf::Settings& settings,
+JavaKeys java_keys(Host& host, const ConfiguredOrder& configured,
                    std::unique_ptr<task_runner::ExternalComparator> comparator) {
-  BuiltIn found = built_in(host.call("order"), settings);
+  BuiltIn found = built_in(host.call("order"), configured);
   if (!found.order) host.call("order-change", "JOB_COMPARATOR");
   const auto report = [&host](task_runner::OrderChange change) {
     host.call("order-change",

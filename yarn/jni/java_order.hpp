@@ -1,8 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
-#include "conf/settings.hpp"
 #include "task_runner/engine/merge/external_order.hpp"
 #include "yarn/relay/host.hpp"
 
@@ -14,9 +14,12 @@ struct JavaKeys {
   std::shared_ptr<const KeyOrder> order;
 };
 
+/// Makes the order that a job's settings give to keys of a type. Throws BadSettings if faro has none.
+using ConfiguredOrder = std::function<std::shared_ptr<const KeyOrder>(const WritableType&)>;
+
 /// The order of the job's comparator, with the built-in equivalent that Java names for it, if any. `host`
 /// must outlive the order.
-JavaKeys java_keys(Host& host, const conf::Settings& settings,
+JavaKeys java_keys(Host& host, const ConfiguredOrder& configured,
                    std::unique_ptr<task_runner::ExternalComparator> comparator);
 
 }  // namespace faro::yarn

@@ -2,7 +2,9 @@
 
 #include <malloc.h>
 
+#include "conf/table/formats.hpp"
 #include "conf/table/map_side.hpp"
+#include "record/options.hpp"
 #include "record/writables.hpp"
 #include "task_runner/engine/reduce/shuffle.hpp"
 #include "task_runner/plan/engine_options.hpp"
@@ -16,6 +18,12 @@ conf::Settings job_settings(Host& host) {
   take_settings(host, "", settings);
   pick_cluster_defaults(settings);
   return settings;
+}
+
+ConfiguredOrder configured_order(const conf::Settings& settings) {
+  return [&settings](const WritableType& type) {
+    return record::key_order_from(settings, conf::formats.sort_comparator, type);
+  };
 }
 
 task_runner::SortSpec sort_spec(const conf::Settings& settings, JavaKeys keys, const std::string& spill_key) {
@@ -60,7 +68,7 @@ JavaAttempt::JavaAttempt(JavaParts java)
     : host(std::move(java.host)),
       facts(AttemptFacts::ask(*host)),
       settings(job_settings(*host)),
-      spec(sort_spec(settings, java_keys(*host, settings, std::move(java.comparator)), facts.spill_key)),
+      spec(sort_spec(settings, java_keys(*host, configured_order(settings), std::move(java.comparator)), facts.spill_key)),
       scratch(facts.scratch_folders),
       relayed(*host, task_runner::most_counters(settings)) {
   if (!java.combines) return;

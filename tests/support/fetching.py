@@ -1,18 +1,21 @@
 """Runs faro's reduce side on a recording."""
 
 from support.program import defines, faro
-from support.servers import maps_file, secret_file
+from support.servers import maps_file, secret_file, spill_key_words
 
 THROUGH_DISK = {"mapreduce.reduce.shuffle.memory.limit.percent": 0, "mapreduce.task.io.sort.factor": 2}
 
 
+def reading_words(recording, folder):
+    """The settings and the key of a recording's job."""
+    return [*defines(recording.settings), *spill_key_words(recording, folder)]
+
+
 def recording_words(recording, partition, port, folder, secret=None):
     """The options of `faro fetch` and `faro reduce`."""
-    words = ["--job", recording.job_id, "--partition", partition, *defines(recording.settings)]
+    words = ["--job", recording.job_id, "--partition", partition, *reading_words(recording, folder)]
     words += ["--secret-file", secret_file(folder, secret or recording.secret)]
     words += ["--maps", maps_file(folder, port, recording.maps)]
-    if recording.spill_key_hex:
-        words += ["--spill-key-file", secret_file(folder, bytes.fromhex(recording.spill_key_hex))]
     return words
 
 

@@ -32,6 +32,12 @@ def secret_file(folder, secret):
     return Path(path)
 
 
+def spill_key_words(recording, folder):
+    """Empty unless the recording is encrypted."""
+    key = recording.spill_key_hex
+    return ["--spill-key-file", secret_file(folder, bytes.fromhex(key))] if key else []
+
+
 def maps_file(folder, port, attempts, host="127.0.0.1"):
     """A --maps list."""
     descriptor, path = tempfile.mkstemp(dir=folder, prefix="maps-")
@@ -155,10 +161,7 @@ def real_reduce(folder, job, partition, secret, maps, *words, settings=None, **c
 
 
 def assert_hadoop_reads(recording, partition, server, folder, settings=None, host="127.0.0.1", **choices):
-    words = []
-    if recording.spill_key_hex:
-        (folder / "spill key").write_bytes(bytes.fromhex(recording.spill_key_hex))
-        words = ["--spill-key-file", folder / "spill key"]
+    words = spill_key_words(recording, folder)
     maps = maps_file(folder, server.port, recording.maps, host)
     task = [folder, recording.job_id, partition, recording.secret, maps, *words]
     recording.assert_merged(

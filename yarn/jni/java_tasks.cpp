@@ -68,7 +68,8 @@ JavaAttempt::JavaAttempt(JavaParts java)
     : host(std::move(java.host)),
       facts(AttemptFacts::ask(*host)),
       settings(job_settings(*host)),
-      spec(sort_spec(settings, java_keys(*host, configured_order(settings), std::move(java.comparator)), facts.spill_key)),
+      spec(sort_spec(settings, java_keys(*host, configured_order(settings), std::move(java.comparator)),
+                     facts.spill_key)),
       scratch(facts.scratch_folders),
       relayed(*host, task_runner::most_counters(settings)) {
   if (!java.combines) return;

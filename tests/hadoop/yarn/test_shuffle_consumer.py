@@ -11,7 +11,7 @@ from support.cluster_site import JAR, LIBRARY, NATIVE_SHUFFLE, require_yarn_buil
 from support.hadoop import QUICK_START, java
 from support.program import defines
 from support.recordings import Recording
-from support.servers import maps_file, real_handler, secret_file, serve_recordings
+from support.servers import maps_file, real_handler, secret_file, serve_recordings, spill_key_words
 
 NATIVE = NATIVE_SHUFFLE | {"faro.yarn.native.library": LIBRARY, "mapreduce.reduce.memory.mb": 1024}
 HADOOPS_SHUFFLE = dict.fromkeys(NATIVE_SHUFFLE, "org.apache.hadoop.mapreduce.task.reduce.Shuffle")
@@ -23,8 +23,7 @@ def reduce(case, server, folder, settings, host="127.0.0.1", status=0):
     require_yarn_build()
     words = ["--job", case.job_id, "--partition", 0, "--secret-file", secret_file(folder, case.secret)]
     words += ["--maps", maps_file(folder, server.port, case.maps, host)]
-    if case.spill_key_hex:
-        words += ["--spill-key-file", secret_file(folder, bytes.fromhex(case.spill_key_hex))]
+    words += spill_key_words(case, folder)
     words += defines(case.settings | NATIVE | settings)
     flags = [*QUICK_START, "-Xmx256m", "-Xcheck:jni"]
     return java("RealReduce", *words, version=VERSION, flags=flags, class_path=[JAR, folder], status=status)

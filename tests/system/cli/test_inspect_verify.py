@@ -5,20 +5,12 @@ import shutil
 import struct
 
 import pytest
+from support.fetching import reading_words
 from support.map_outputs import raw_segment, read_index, text, write_index, write_map_output
-from support.program import defines, faro
+from support.program import faro
 from support.recordings import SHUFFLED, Recording
 
 ONE = raw_segment([(text(b"a"), text(b"1"))])
-
-
-def words_for(recording, tmp_path):
-    """The settings and the key of a recording's job."""
-    words = defines(recording.settings)
-    if recording.spill_key_hex:
-        (tmp_path / "key").write_bytes(bytes.fromhex(recording.spill_key_hex))
-        words += ["--spill-key-file", tmp_path / "key"]
-    return words
 
 
 def outputs_of(recording):
@@ -33,7 +25,7 @@ def flip(path, bit):
 
 @pytest.mark.parametrize("recording", SHUFFLED, ids=str)
 def test_every_recording_holds_the_records_that_hadoops_reducers_got(recording, tmp_path):
-    words = words_for(recording, tmp_path)
+    words = reading_words(recording, tmp_path)
     total = 0
     for partition in range(recording.reduces):
         lines = []

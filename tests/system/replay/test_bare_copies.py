@@ -5,20 +5,13 @@ import json
 import shutil
 
 import pytest
+from support.fetching import reading_words
 from support.map_outputs import raw_segment, text, write_map_output
 from support.program import BUILD, FARO, ROOT, defines, faro, parts
 from support.recordings import SHUFFLED, Recording
 
 PLAIN = Recording("text-plain")
 TEZ = ROOT / "tests/data/tez-outputs"
-
-
-def words_for(recording, tmp_path):
-    words = defines(recording.settings)
-    if recording.spill_key_hex:
-        (tmp_path / "key").write_bytes(bytes.fromhex(recording.spill_key_hex))
-        words += ["--spill-key-file", tmp_path / "key"]
-    return words
 
 
 def lay_out(folder, data_path, index_path=None):
@@ -59,7 +52,7 @@ def refusal(folder, *words, status=1):
 
 @pytest.mark.parametrize("recording", SHUFFLED, ids=repr)
 def test_every_partition_is_what_hadoop_fed_its_reducer(recording, tmp_path):
-    words = ["replay", recording.local_dir, "--format", "hex", *words_for(recording, tmp_path)]
+    words = ["replay", recording.local_dir, "--format", "hex", *reading_words(recording, tmp_path)]
     for partition in range(recording.reduces):
         recording.assert_merged(partition, faro(*words, "--partition", partition).stdout)
 
@@ -68,7 +61,7 @@ def test_every_partition_is_what_hadoop_fed_its_reducer(recording, tmp_path):
     "recording", [one for one in SHUFFLED if one.merge_order_unique or one.job == "wordcount"], ids=repr
 )
 def test_reducing_gives_hadoops_part_files(recording, tmp_path):
-    program, job, words = FARO, recording.job, words_for(recording, tmp_path)
+    program, job, words = FARO, recording.job, reading_words(recording, tmp_path)
     if recording.job == "secondary-sort":
         program, job = BUILD / "bin/api_jobs", "join-values"
         words += ["-Dmapreduce.job.output.group.comparator.class=keyfield"]

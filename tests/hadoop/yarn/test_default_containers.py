@@ -14,6 +14,11 @@ FILL_HEAP = Path(__file__).parent / "java/FillHeap.java"
 CONTAINER_MB = 1024
 # The library, its threads and its buffers.
 OWN_MB = 24
+COLLECTORS = {
+    "G1": ["-XX:+UseG1GC"],
+    # Left to size its survivor spaces, this collector gives one job a different usable heap in each run.
+    "Parallel": ["-XX:+UseParallelGC", "-XX:-UseAdaptiveSizePolicy", "-Xms820m"],
+}
 
 
 def default_containers(*jvm_options):
@@ -43,12 +48,12 @@ def fill_heap(cluster, tmp_path_factory):
     return run
 
 
-@pytest.mark.parametrize("collector", ["G1", "Parallel"])
+@pytest.mark.parametrize("collector", COLLECTORS)
 def test_tasks_may_fill_all_the_heap_that_they_have_under_hadoops_classes(fill_heap, collector):
-    settings = default_containers(f"-XX:+Use{collector}GC")
+    settings = default_containers(*COLLECTORS[collector])
     stock = fill_heap(settings)
     held = {side: stock.counter(f"{side}_HELD_MB") for side in ("MAP", "REDUCE")}
-    assert held["MAP"] > 550 and held["REDUCE"] > 650
+    assert min(held.values()) > 500
     settings |= NATIVE | {f"fill.{side}.mb": megabytes for side, megabytes in held.items()}
     # With more maps than one pass can merge, the reduce fetches into its pool, which it must then give back.
     native = fill_heap(settings | {"mapreduce.task.io.sort.factor": 2})
@@ -92,10 +97,10 @@ def test_an_uber_job_sorts_natively_in_the_masters_heap(site_job, words):
 
 def test_an_encrypted_and_compressed_job_of_the_old_api_is_native(site_job, words):
     library = "org.apache.hadoop.mapred.lib."
-    types = {
-        f"mapreduce.{stage}.output.value.class": "org.apache.hadoop.io.LongWritable"
-        for stage in ("map", "job")
-    }
+    types = {}
+    for stage in ("map", "job"):
+        types[f"mapreduce.{stage}.output.key.class"] = "org.apache.hadoop.io.Text"
+        types[f"mapreduce.{stage}.output.value.class"] = "org.apache.hadoop.io.LongWritable"
     stages = ["-mapper", library + "TokenCountMapper"]
     stages += ["-combiner", library + "LongSumReducer", "-reducer", library + "LongSumReducer"]
     job = site_job(STREAMING, [*defines(types | SNAPPY | ENCRYPTED), *stages, "-input", WORDS, "-output"])

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/cache_files.hpp"
 #include "cli/help.hpp"
 #include "cli/job_command.hpp"
 #include "cli/streaming_request.hpp"
@@ -14,7 +15,8 @@ int run_streaming(Invocation& invocation) {
     fmt::print("{}", help_text(streaming_definition(), "faro streaming"));
     return 0;
   }
-  const auto request = streaming_request(invocation);
+  auto request = streaming_request(invocation);
+  qualify_cache_files(invocation, request.settings);
   require_shipped_files(request.settings);
   return run_job_command(request, {invocation.value("--counters"), invocation.value("--report")},
                          *console_observer(invocation.has("--quiet")));

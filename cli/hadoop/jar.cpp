@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/hadoop/cache_files.hpp"
+#include "cli/cache_files.hpp"
 #include "cli/hadoop/environment.hpp"
 #include "cli/hadoop/hadoop_log.hpp"
 #include "cli/hadoop/typed_bytes.hpp"

@@ -45,13 +45,6 @@ shuffle_protocol::JobId new_job_id(std::size_t earlier_jobs) {
           .number = static_cast<std::uint32_t>(::getpid() % 9000 + 1 + earlier_jobs)};
 }
 
-RemoteClient::Properties properties_of(const conf::Settings& settings) {
-  RemoteClient::Properties properties;
-  for (const conf::Entry& entry : settings.entries())
-    if (entry.has_value) properties.emplace(entry.key, entry.value);
-  return properties;
-}
-
 class LocalBackend final : public Backend {
  public:
   LocalBackend(const conf::Settings& settings, const OutputRequest& output,
@@ -62,7 +55,7 @@ class LocalBackend final : public Backend {
           if (workers_) workers_->spare(client);
         })),
         overwrites_(output.overwrites) {
-    remote_->configure(properties_of(settings_));
+    remote_->configure(client_properties(settings_));
     if (file_systems_.is_remote(output.path)) {
       output_ = remote_output_.emplace(*remote_, output.path, overwrites_).uri();
     } else {
@@ -81,7 +74,7 @@ class LocalBackend final : public Backend {
   std::unique_ptr<JobInput> open_input(const std::vector<std::string>& paths,
                                        const conf::Settings& settings) override {
     spare_inputs(paths, settings);
-    remote_->configure(properties_of(settings));
+    remote_->configure(client_properties(settings));
     return local_job_input(paths, settings, remote_);
   }
 

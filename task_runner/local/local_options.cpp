@@ -110,4 +110,11 @@ conf::Settings without_cluster_settings(conf::Settings settings) {
   return settings;
 }
 
+RemoteClient::Properties client_properties(const conf::Settings& settings) {
+  RemoteClient::Properties properties;
+  for (const conf::Entry& entry : settings.entries())
+    if (entry.has_value) properties.emplace(entry.key, entry.value);
+  return properties;
+}
+
 }  // namespace faro::task_runner

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "storage/committer.hpp"
+#include "task_runner/local/remote_client.hpp"
 #include "task_runner/local/scheduler_options.hpp"
 #include "task_runner/plan/job_plan.hpp"
 
@@ -31,5 +32,8 @@ std::vector<std::string> scratch_roots(const conf::Settings& settings);
 /// The embedded server is private to the job, so it uses plain HTTP and the default MAC even where the
 /// settings are a cluster's.
 conf::Settings without_cluster_settings(conf::Settings settings);
+
+/// The job's settings, as Hadoop's client takes them on top of its site's.
+RemoteClient::Properties client_properties(const conf::Settings& settings);
 
 }  // namespace faro::task_runner

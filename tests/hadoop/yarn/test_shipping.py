@@ -42,6 +42,38 @@ def test_each_attempt_has_its_own_copy_of_named_and_shipped_files(cluster, words
     assert b"written" not in job.parts()["part-00000"]
 
 
+def test_a_cache_path_with_no_scheme_is_on_the_default_file_system(cluster, tmp_path):
+    def write_files(text):
+        for name in ("table", "other"):
+            (tmp_path / name).write_text(text)
+        with zipfile.ZipFile(tmp_path / "tools.zip", "w") as archive:
+            archive.writestr("x", text)
+
+    write_files("hdfs\n")
+    home = "/user/root"
+    cluster.fs("-mkdir", "-p", tmp_path, home)
+    cluster.fs("-put", *tmp_path.iterdir(), tmp_path)
+    cluster.fs("-put", tmp_path / "table", f"{home}/at-home")
+    write_files("local\n")
+    (tmp_path / "only-here").write_text("local\n")
+    (tmp_path / "show").write_text("cat > /dev/null; grep . a b c d/x e f\n")
+    shipped = [
+        *(f"-Dmapred.cache.files={tmp_path}/table#a", "-files", "table#e"),
+        *("-cacheFile", f"{tmp_path}/other#b", "-cacheFile", "at-home#c", "-cacheFile", "only-here#f"),
+        *("-cacheArchive", f"{tmp_path}/tools.zip#d"),
+    ]
+
+    def command(output):
+        paths = ["-input", f"{WORDS}/a.txt", "-output", output]
+        return ["streaming", *shipped, *paths, "-mapper", "sh show", "-reducer", "NONE"]
+
+    found = {"part-00000": b"a:hdfs\t\nb:hdfs\t\nc:hdfs\t\nd/x:hdfs\t\ne:local\t\nf:local\t\n"}
+    one_map = {"mapreduce.job.maps": 1, "mapreduce.input.fileinputformat.split.minsize": 1 << 30}
+    here = {"mapreduce.framework.name": "local", "fs.defaultFS": "hdfs://localhost:8020"}
+    for settings in (one_map | here, one_map):
+        assert start_faro(cluster, command, settings, cwd=tmp_path).finish().parts() == found
+
+
 def test_a_failure_on_a_file_of_the_start_folder_says_to_ship_it(cluster, tmp_path):
     (tmp_path / "map.sh").write_text("cat table\n")
     (tmp_path / "table").write_text("x\n")

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <limits>
 #include <optional>
 
 #include "conf/class_name.hpp"
@@ -16,6 +18,8 @@ namespace {
 
 constexpr std::size_t max_lengths_size = 2 * record::max_vint_size;
 constexpr std::size_t trusted_size = std::size_t{16} << 20;
+/// A merge holds only one value of more than this size at a time.
+constexpr std::size_t large_size = std::size_t{256} << 10;
 
 /// The two lengths in front of a record, or the end marker.
 struct Lengths {
@@ -66,9 +70,9 @@ class StoredSegment {
     // its size has really been read.
     if (needed > std::max({trusted_size, buffer_.size(), 8 * kept.size()}))
       kept = read_on(kept, needed / 8 + 1);
-    // Room for the next lengths as well lets a run of large records keep one large buffer. A very large
-    // record gets none, so that its buffer is freed as soon as the reader moves on.
-    const std::size_t wanted = needed > trusted_size ? needed : needed + max_lengths_size;
+    // Room for the next lengths as well lets a run of similar records keep one buffer. A large record gets
+    // none, so that its buffer is freed as soon as the reader moves on.
+    const std::size_t wanted = needed > large_size ? needed : needed + max_lengths_size;
     const std::size_t size = std::min<std::uint64_t>(std::max(usual_size_, wanted), kept.size() + unread_);
     if (size > buffer_.size() || (buffer_.size() > usual_size_ && size <= buffer_.size() / 2)) {
       if (kept.empty()) buffer_ = {};
@@ -138,7 +142,31 @@ bool IFileReader::try_next_long(Record& record) {
   return true;
 }
 
-bool IFileReader::refill() {
+bool IFileReader::next_or_key(Record& record) {
+  while (!try_next(record)) {
+    const auto lengths = peek_lengths({at_, end_});
+    if (!lengths || !lengths->is_possible() || static_cast<std::size_t>(lengths->value) <= large_size) {
+      if (!refill()) return false;
+      continue;
+    }
+    const auto key_size = static_cast<std::size_t>(lengths->key);
+    refill_up_to(lengths->own_size + key_size);
+    if (try_next(record)) break;
+    record = {{at_ + lengths->own_size, key_size}, {}};
+    if (!types_.key->is_whole(record.key)) refuse(record);
+    break;
+  }
+  return true;
+}
+
+void IFileReader::read_value(Record& record) {
+  refill();
+  if (!try_next(record)) fail("a record runs past the end of the segment");
+}
+
+bool IFileReader::refill() { return refill_up_to(std::numeric_limits<std::size_t>::max()); }
+
+bool IFileReader::refill_up_to(std::size_t enough) {
   StoredSegment* const stored = stream_->stored.get();
   if (stored != nullptr && !stored->started()) stored->start(stream_->name);
   const std::uint64_t unread = stored != nullptr ? stored->unread() : 0;
@@ -158,7 +186,7 @@ bool IFileReader::refill() {
   if (needed > rest.size() + unread)
     fail(lengths ? "a record runs past the end of the segment" : "the segment has no end marker");
 
-  const std::string_view bytes = stored->read_on(rest, needed);
+  const std::string_view bytes = stored->read_on(rest, std::clamp(enough, rest.size(), needed));
   stream_->loaded += bytes.size() - rest.size();
   at_ = bytes.data();
   end_ = at_ + bytes.size();

@@ -45,6 +45,14 @@ class IFileReader {
   /// segment's checksum and lengths have been verified.
   bool refill();
 
+  /// For a merge, which would otherwise hold a whole record of every input. It is try_next() and refill() in
+  /// one, but of a record with a large value it may read only the key. False at the end marker.
+  bool next_or_key(Record& record);
+  /// Whether next_or_key() left the value unread. Until read_value(), try_next() then returns false.
+  static bool lacks_value(const Record& record) { return record.value.data() == nullptr; }
+  /// Reads the whole of such a record. Invalidates all views.
+  void read_value(Record& record);
+
   /// The end of the buffer that views point into. Bytes up to it may be read.
   [[nodiscard]] const char* buffer_end() const { return end_; }
 
@@ -62,6 +70,8 @@ class IFileReader {
     return type.is_whole(field);
   }
   bool try_next_long(Record& record);
+  /// As refill(), but it may stop once the buffer holds `enough` bytes.
+  bool refill_up_to(std::size_t enough);
   [[noreturn]] void refuse(const Record& record) const;
   [[noreturn]] void fail(std::string_view cause) const;
 

@@ -109,7 +109,7 @@ int map(Invocation& invocation) {
                 .input = *plan.input,
                 .create_output = create,
                 .output_folder = side_folder},
-               plan.maps.front(), map_output_files(folder));
+               plan.maps.front(), [&](const std::string&) { return map_output_files(folder); });
   finish_helper_processes(side_folder, recipe.helpers, task.status());
   ::rmdir(side_folder.c_str());
   report_counters(invocation, task.status().snapshot().counters);

@@ -22,6 +22,10 @@ struct YarnSection {
                            .fallback = "192",
                            .minimum = 0,
                            .help = "What a container needs beside its Java heap and faro's buffer."}};
+  Flag counters{
+      {.name = "faro.yarn.counters",
+       .fallback = "true",
+       .help = "Whether a Java job's tasks count the path that they took, in the counter group faro."}};
   Text native_library{
       {.name = "faro.yarn.native.library",
        .help = "The path of libfaro_jni.so on the nodes. Unset means the one inside the jar."}};

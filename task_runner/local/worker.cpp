@@ -115,7 +115,8 @@ class Worker {
     const std::string folder = setup_.folders.map_output_of(environment.attempt);
     if (!recipe_.sample) os::make_directories(folder);
     std::vector<std::uint64_t> sizes;
-    for (const auto& partition : run_map_task(recipe_, environment, input, map_output_files(folder))) {
+    const auto place = [&](const std::string&) { return map_output_files(folder); };
+    for (const auto& partition : run_map_task(recipe_, environment, input, place)) {
       sizes.push_back(partition.raw_length);
     }
     return sizes;

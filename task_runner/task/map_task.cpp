@@ -77,7 +77,7 @@ void map_splits(const JobRecipe& recipe, const TaskEnvironment& environment, con
 }  // namespace
 
 index_format::SpillRecord run_map_task(const JobRecipe& recipe, const TaskEnvironment& environment,
-                                       const MapInput& input, const MapOutputFiles& files) {
+                                       const MapInput& input, const PlaceOutput& place) {
   // Streaming puts the task's variables in its commands' environment instead.
   std::optional<ScopedTaskVariables> variables;
   if (!recipe.job.rules.runs_commands) variables.emplace(recipe.variables.map.value());
@@ -118,7 +118,7 @@ index_format::SpillRecord run_map_task(const JobRecipe& recipe, const TaskEnviro
        .status = environment.status});
   write_output(collector);
   environment.status.enter(Phase::sort);
-  return collector.finish(files);
+  return collector.finish(place);
 }
 
 }  // namespace faro::task_runner

@@ -36,32 +36,22 @@ task_runner::SortSpec sort_spec(const conf::Settings& settings, JavaKeys keys, c
 CombinerRun::CombinerRun(RecordSource& sorted, RecordSink& out)
     : input_(sorted), output_([&out](const RecordBatch& batch, auto) { out.write(batch); }) {}
 
-template <class Step>
-auto CombinerRun::remembering_failure(Step step) {
-  if (failure_) std::rethrow_exception(failure_);
-  try {
-    return step();
-  } catch (...) {
-    failure_ = std::current_exception();
-    throw;
-  }
-}
-
 void CombinerRun::run(Host& host) {
   try {
     host.call("combine", reinterpret_cast<std::intptr_t>(this));
   } catch (const std::exception&) {
-    if (!failure_) throw;
+    failure_.rethrow();
+    throw;
   }
-  if (failure_) std::rethrow_exception(failure_);
+  failure_.rethrow();
 }
 
 std::span<char> CombinerRun::next_input() {
-  return remembering_failure([&] { return input_.next(); });
+  return failure_.run([&] { return input_.next(); });
 }
 
 void CombinerRun::write_output(std::string_view frames) {
-  remembering_failure([&] { output_.decode(frames); });
+  failure_.run([&] { output_.decode(frames); });
 }
 
 JavaAttempt::JavaAttempt(JavaParts java)
@@ -88,8 +78,12 @@ JavaCollector::JavaCollector(JavaParts java, std::shared_ptr<task_runner::RunSto
                   .status = attempt_.relayed.status()}),
       decoder_([this](const auto& batch, auto partitions) { collector_.write(batch, partitions); }) {}
 
+void JavaCollector::collect(std::string_view frames) {
+  failure_.run([&] { decoder_.decode(frames); });
+}
+
 void JavaCollector::flush() {
-  collector_.finish(ask_map_output(*attempt_.host));
+  failure_.run([&] { collector_.finish(hosted_output(*attempt_.host)); });
   attempt_.relayed.send();
 }
 
@@ -122,7 +116,16 @@ void JavaShuffle::fetch() {
   // The fetchers' buffers have been freed, but stay resident until this call.
   ::malloc_trim(0);
   encoder_.emplace(*merged_);
-  send_status();
+  attempt_.relayed.send();
+}
+
+std::span<char> JavaShuffle::next() {
+  return failure_.run([&] { return encoder_.value().next(); });
+}
+
+void JavaShuffle::close() {
+  attempt_.relayed.send();
+  failure_.rethrow();
 }
 
 }  // namespace faro::yarn

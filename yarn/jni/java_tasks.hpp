@@ -1,9 +1,9 @@
 #pragma once
 
-#include <exception>
 #include <memory>
 #include <optional>
 
+#include "os/sticky_failure.hpp"
 #include "task_runner/engine/merge/external_order.hpp"
 #include "task_runner/engine/reduce/shuffle_options.hpp"
 #include "yarn/jni/frames.hpp"
@@ -25,12 +25,9 @@ class CombinerRun {
   void write_output(std::string_view frames);
 
  private:
-  template <class Step>
-  auto remembering_failure(Step step);
-
   FrameEncoder input_;
   FrameDecoder output_;
-  std::exception_ptr failure_;
+  os::StickyFailure failure_;
 };
 
 /// The parts of a task that stay in Java.
@@ -52,13 +49,14 @@ struct JavaAttempt {
   RelayedStatus relayed;
 };
 
-/// The native side of faro.yarn.NativeCollector.
+/// The native side of faro.yarn.NativeCollector. A failure loses a batch, so it is thrown again by every
+/// later call: the mapper may have swallowed it.
 class JavaCollector {
  public:
   /// `runs` may be null.
   JavaCollector(JavaParts java, std::shared_ptr<task_runner::RunStore> runs);
 
-  void collect(std::string_view frames) { decoder_.decode(frames); }
+  void collect(std::string_view frames);
   void flush();
 
  private:
@@ -67,6 +65,7 @@ class JavaCollector {
   os::Buffer memory_;
   task_runner::Collector collector_;
   FrameDecoder decoder_;
+  os::StickyFailure failure_;
 };
 
 /// The native side of faro.yarn.NativeShuffle.
@@ -75,9 +74,10 @@ class JavaShuffle {
   explicit JavaShuffle(JavaParts java);
 
   void fetch();
-  /// The next frames of merged records. Call fetch() first.
-  std::span<char> next() { return encoder_.value().next(); }
-  void send_status() { attempt_.relayed.send(); }
+  /// The next frames of merged records. Call fetch() first. After a failure, every call throws it again.
+  std::span<char> next();
+  /// Sends the last status. Throws if next() ever did, since the reducer may have swallowed that.
+  void close();
 
  private:
   JavaAttempt attempt_;
@@ -85,6 +85,7 @@ class JavaShuffle {
   os::Buffer memory_;
   std::unique_ptr<RecordSource> merged_;
   std::optional<FrameEncoder> encoder_;
+  os::StickyFailure failure_;
 };
 
 }  // namespace faro::yarn

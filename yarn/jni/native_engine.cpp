@@ -117,7 +117,7 @@ JNIEXPORT jobject Java_faro_yarn_NativeEngine_nextMerged(JNIEnv* java, jclass /*
 JNIEXPORT void Java_faro_yarn_NativeEngine_closeShuffle(JNIEnv* java, jclass /*engine*/, jlong shuffle) {
   guarded(java, [&] {
     const std::unique_ptr<JavaShuffle> owner(pointer_to<JavaShuffle>(shuffle));
-    if (owner) owner->send_status();
+    if (owner) owner->close();
   });
 }
 

@@ -76,7 +76,7 @@ void run_attempt(Host& host, const task_runner::JobRecipe& recipe, const task_ru
   if (task.attempt.type == shuffle_protocol::TaskType::map) {
     task_runner::run_map_task(recipe, task,
                               task_runner::deserialize<task_runner::MapInput>(host.call("split").text()),
-                              ask_map_output(host));
+                              hosted_output(host));
   } else {
     RelayedMapEvents events(host);
     task_runner::run_reduce_task(recipe, task, events.shuffle_input(task.attempt.job));

@@ -15,7 +15,7 @@ Message Host::call(const Message& request) {
 void Host::check_version() { check_jar_version(call("version").number()); }
 
 void check_jar_version(std::int64_t version) {
-  constexpr std::int64_t own_version = 4;
+  constexpr std::int64_t own_version = 5;
   if (version != own_version)
     throw os::BadSettings("faro-yarn.jar is from another release of faro: install the two together");
 }

@@ -64,9 +64,11 @@ shuffle_protocol::TaskAttemptId ask_attempt(Host& host) {
   return attempt_in(answer);
 }
 
-task_runner::MapOutputFiles ask_map_output(Host& host) {
-  Message answer = host.call("map-output");
-  return {.data = answer.text(), .index = answer.text()};
+task_runner::PlaceOutput hosted_output(Host& host) {
+  return [&host](const std::string& scratch_file) -> task_runner::MapOutputFiles {
+    Message answer = host.call("map-output", scratch_file);
+    return {.data = answer.text(), .index = answer.text()};
+  };
 }
 
 std::optional<shuffle_protocol::JavaStores> ask_java_stores(Host& host) {

@@ -29,7 +29,7 @@ struct AttemptFacts {
 shuffle_protocol::TaskAttemptId ask_attempt(Host& host);
 
 /// Where Hadoop expects this map's output.
-task_runner::MapOutputFiles ask_map_output(Host& host);
+task_runner::PlaceOutput hosted_output(Host& host);
 
 /// The TLS stores of a reduce, if Hadoop has opened them.
 std::optional<shuffle_protocol::JavaStores> ask_java_stores(Host& host);

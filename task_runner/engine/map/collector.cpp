@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "os/error.hpp"
+#include "os/sticky_failure.hpp"
 #include "task_runner/engine/map/fold_table.hpp"
 #include "task_runner/engine/map/spills.hpp"
 
@@ -73,15 +74,16 @@ class Collector::State {
     }
   }
 
-  index_format::SpillRecord finish(const MapOutputFiles& files) {
+  index_format::SpillRecord finish(const PlaceOutput& place) {
     publish_counters();
     if (spilling_.valid()) await_spill();
     if (!main_.empty()) table_ ? spill_folded() : spills_.add_last(main_);
     // A fold is so cheap that it is worth running in every merge, whatever the number of spills.
-    return spills_.finish(files, table_ ? 0 : parts_.options.combine_min_spills);
+    return spills_.finish(place, table_ ? 0 : parts_.options.combine_min_spills);
   }
 
   [[nodiscard]] bool has_fold() const { return table_.has_value(); }
+  os::StickyFailure& failure() { return failure_; }
 
  private:
   State(Parts& parts, Regions regions)
@@ -176,6 +178,7 @@ class Collector::State {
   }
 
   Parts parts_;
+  os::StickyFailure failure_;
   Spills spills_;
   SortBuffer main_;
   SortBuffer spare_;
@@ -193,13 +196,17 @@ Collector::Collector(Parts parts) : state_(std::make_unique<State>(std::move(par
 
 Collector::~Collector() = default;
 
-void Collector::write(const RecordBatch& batch) { state_->write(batch); }
+void Collector::write(const RecordBatch& batch) {
+  state_->failure().run([&] { state_->write(batch); });
+}
 
 void Collector::write(const RecordBatch& batch, std::span<const std::int32_t> partitions) {
   if (state_->has_fold()) throw std::logic_error("a collector that folds must partition its own records");
-  state_->write(batch, partitions.data());
+  state_->failure().run([&] { state_->write(batch, partitions.data()); });
 }
 
-index_format::SpillRecord Collector::finish(const MapOutputFiles& files) { return state_->finish(files); }
+index_format::SpillRecord Collector::finish(const PlaceOutput& place) {
+  return state_->failure().run([&] { return state_->finish(place); });
+}
 
 }  // namespace faro::task_runner

@@ -37,8 +37,13 @@ struct MapOutputFiles {
   std::string index;
 };
 
+/// Says where a map's files go, given the scratch file that holds its whole output. That file is renamed, or
+/// copied if its place is on another file system.
+using PlaceOutput = std::function<MapOutputFiles(const std::string& scratch_file)>;
+
 /// Hadoop's MapOutputBuffer: sorts, combines and spills a map's records, and leaves file.out and its index.
-/// It owns the MAP_OUTPUT_*, SPILLED_RECORDS and COMBINE_* counters. One thread calls it.
+/// It owns the MAP_OUTPUT_*, SPILLED_RECORDS and COMBINE_* counters. One thread calls it. Once a call has
+/// thrown, records may be lost, so every later call throws the same exception.
 class Collector final : public RecordSink {
  public:
   /// The objects that these references point to must outlive the collector.
@@ -65,7 +70,7 @@ class Collector final : public RecordSink {
   /// For records that are already partitioned. Throws if the collector has a fold.
   void write(const RecordBatch& batch, std::span<const std::int32_t> partitions);
   /// Spills the rest and merges. The index appears last, and only if the data is whole.
-  index_format::SpillRecord finish(const MapOutputFiles& files);
+  index_format::SpillRecord finish(const PlaceOutput& place);
 
  private:
   class State;

@@ -73,7 +73,7 @@ void Spills::spill_stored_runs() {
   if (runs_.count() > 0) keep(merge_last(0, spec_.combine));
 }
 
-index_format::SpillRecord Spills::finish(const MapOutputFiles& files, std::size_t min_spills) {
+index_format::SpillRecord Spills::finish(const PlaceOutput& place, std::size_t min_spills) {
   const std::size_t factor = std::min(spec_.factor, max_open_spills);
   // Stored runs that need no combining go straight into the last merge, if that is the only one.
   if (spec_.combine || spills_.empty() || spills_.size() > factor) spill_stored_runs();
@@ -90,6 +90,7 @@ index_format::SpillRecord Spills::finish(const MapOutputFiles& files, std::size_
           ? std::move(spills_.back())
           : merge_last(spills_.size(), combines && !spills_.empty() ? spec_.combine : CombineRun());
   status_.count("MAP_OUTPUT_MATERIALIZED_BYTES", output.size());
+  const MapOutputFiles files = place(output.file.path());
   publish(std::move(output.file), output.index, files);
   return std::move(output.index);
 }

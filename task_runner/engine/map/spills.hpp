@@ -28,8 +28,8 @@ class Spills {
   void add_last(SortBuffer& buffer);
   /// Takes one record that is too large for the sort buffer.
   void add(const Record& record, std::size_t partition);
-  /// Merges all spills into `files`. The combiner runs in the last pass, if there are at least `min_spills`.
-  index_format::SpillRecord finish(const MapOutputFiles& files, std::size_t min_spills);
+  /// Merges all spills into one file. The combiner runs in the last pass, if there are at least `min_spills`.
+  index_format::SpillRecord finish(const PlaceOutput& place, std::size_t min_spills);
 
  private:
   struct Spill {

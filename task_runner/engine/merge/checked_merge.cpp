@@ -24,15 +24,14 @@ class InputWindows final : public RecordSource {
   std::span<const Record> next() override {
     std::vector<Record>& window = input_.records;
     if (std::exchange(started_, true)) window.clear();
-    while (window.size() < size_) {
-      if (Record record; input_.reader.try_next(record)) {
-        window.push_back(record);
-      } else if (!window.empty() || !input_.reader.refill()) {
-        break;
-      }
-    }
+    Record record;
+    if (window.empty() && input_.reader.next_or_key(record)) window.push_back(record);
+    while (window.size() < size_ && input_.reader.try_next(record)) window.push_back(record);
     return window;
   }
+
+  /// For a record that lacks its value, which is alone in its window.
+  void read_value(Record& record) { input_.reader.read_value(record); }
 
   [[nodiscard]] std::uint64_t position() const { return input_.reader.position(); }
 
@@ -118,7 +117,9 @@ class CheckedMerge final : public MergedRecords {
       windows_.push_back(source.get());
       sources.push_back(std::move(source));
     }
-    external_ = std::make_unique<ExternalMerge>(std::move(sources), order_.comparator());
+    external_ = std::make_unique<ExternalMerge>(
+        std::move(sources), order_.comparator(),
+        [this](std::size_t input, Record& record) { windows_[input]->read_value(record); });
   }
 
   const ExternalOrder& order_;
@@ -126,7 +127,7 @@ class CheckedMerge final : public MergedRecords {
   /// One of these two is set.
   std::unique_ptr<StoppableMerge> built_in_;
   std::unique_ptr<ExternalMerge> external_;
-  std::vector<const InputWindows*> windows_;
+  std::vector<InputWindows*> windows_;
   std::vector<std::string_view> keys_;
   /// The last key that a sampling merge has given out.
   std::optional<std::string> last_key_;

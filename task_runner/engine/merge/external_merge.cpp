@@ -1,6 +1,9 @@
 #include "task_runner/engine/merge/external_merge.hpp"
 
 #include <algorithm>
+#include <utility>
+
+#include "index_format/ifile_reader.hpp"
 
 namespace faro::task_runner {
 
@@ -9,8 +12,9 @@ std::size_t ExternalMerge::window_records(std::size_t inputs) {
 }
 
 ExternalMerge::ExternalMerge(std::vector<std::unique_ptr<RecordSource>> inputs,
-                             ExternalComparator& comparator)
+                             ExternalComparator& comparator, ReadValue read_value)
     : merge_(comparator.start_merge(inputs.size())),
+      read_value_(std::move(read_value)),
       window_bytes_(std::max<std::size_t>(ExternalOrder::call_bytes / inputs.size(), 256)) {
   inputs_.reserve(inputs.size());
   for (auto& source : inputs) inputs_.push_back({std::move(source)});
@@ -26,8 +30,11 @@ std::span<const Record> ExternalMerge::next() {
   // A refill would invalidate the views in this batch, so the batch ends with the picks.
   std::size_t count = 0;
   while (!picks_.empty() && count < batch_.size()) {
-    Input& input = inputs_[static_cast<std::size_t>(picks_.front())];
-    batch_[count++] = input.records.front();
+    const auto index = static_cast<std::size_t>(picks_.front());
+    Input& input = inputs_[index];
+    Record& record = batch_[count++] = input.records.front();
+    if (index_format::IFileReader::lacks_value(record) && read_value_) [[unlikely]]
+      read_value_(index, record);
     input.records = input.records.subspan(1);
     if (--input.repeats[input.next_key] > 0) continue;
     ++input.next_key;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -13,11 +14,15 @@ namespace faro::task_runner {
 /// identical keys only the first.
 class ExternalMerge final : public RecordSource {
  public:
+  /// Completes a record whose value its input has left unread, as IFileReader::next_or_key() does.
+  using ReadValue = std::function<void(std::size_t input, Record&)>;
+
   /// How many records each of so many inputs should give at a time. Together they then stay in the CPU cache.
   static std::size_t window_records(std::size_t inputs);
 
   /// For two inputs or more. `comparator` must outlive the merge.
-  ExternalMerge(std::vector<std::unique_ptr<RecordSource>> inputs, ExternalComparator& comparator);
+  ExternalMerge(std::vector<std::unique_ptr<RecordSource>> inputs, ExternalComparator& comparator,
+                ReadValue read_value = {});
 
   std::span<const Record> next() override;
 
@@ -35,6 +40,7 @@ class ExternalMerge final : public RecordSource {
 
   std::vector<Input> inputs_;
   std::unique_ptr<ExternalComparator::Merge> merge_;
+  ReadValue read_value_;
   std::size_t window_bytes_;
   bool started_ = false;
   /// The inputs of the next keys, in order.

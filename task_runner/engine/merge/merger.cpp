@@ -83,6 +83,8 @@ class Merger final : public StoppableMerge {
     std::size_t count = 0;
     for (Contender winner = winner_; winner.code != exhausted && count < batch_.size(); winner_ = winner) {
       Input& input = inputs_[winner.input];
+      if (IFileReader::lacks_value(input.record)) [[unlikely]]
+        read_value(input);
       batch_[count++] = input.record;
       // A refill would invalidate the views in this batch, so it waits for the next call.
       if (!input.reader.try_next(input.record)) [[unlikely]] {
@@ -128,11 +130,10 @@ class Merger final : public StoppableMerge {
     }
   }
 
-  static bool read_next(Input& input) {
-    while (!input.reader.try_next(input.record)) {
-      if (!input.reader.refill()) return false;
-    }
-    return true;
+  /// The record's batch ends with it, since its reader then needs a refill, which frees the value.
+  void read_value(Input& input) {
+    input.reader.read_value(input.record);
+    if (form_ == KeyOrder::Form::text) find_key(input);
   }
 
   void start() {
@@ -142,7 +143,7 @@ class Merger final : public StoppableMerge {
     for (std::size_t i = 0; i < size; ++i) {
       winners[size + i].input = i;
       Input& input = inputs_[i];
-      if (read_next(input))
+      if (input.reader.next_or_key(input.record))
         winners[size + i].code = input.head = find_key(input) ? input.code_at(0) : unknown;
     }
     if (form_ == KeyOrder::Form::opaque) forget_codes(winners);
@@ -157,7 +158,7 @@ class Merger final : public StoppableMerge {
   void refill_winner() {
     Input& input = inputs_[winner_.input];
     if (form_ == KeyOrder::Form::text) input.keep_key();
-    winner_.code = read_next(input) ? code_of_next(input) : exhausted;
+    winner_.code = input.reader.next_or_key(input.record) ? code_of_next(input) : exhausted;
     if (winner_.code != duplicate) winner_ = replay(winner_);
   }
 

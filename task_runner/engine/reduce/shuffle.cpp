@@ -4,6 +4,7 @@
 
 #include "fetcher/copier.hpp"
 #include "os/error.hpp"
+#include "os/sticky_failure.hpp"
 #include "task_runner/engine/merge/merge_ahead.hpp"
 #include "task_runner/engine/reduce/merge_manager.hpp"
 #include "task_runner/engine/reduce/order_check.hpp"
@@ -68,6 +69,11 @@ class Shuffle final : public RecordSource {
   }
 
   std::span<const Record> next() override {
+    return failure_.run([&] { return next_merged(); });
+  }
+
+ private:
+  std::span<const Record> next_merged() {
     if (has_ended_) return {};
     const auto records = merged_->next();
     if (order_check_ && !order_check_->accepts(records)) {
@@ -91,7 +97,6 @@ class Shuffle final : public RecordSource {
     return records;
   }
 
- private:
   /// This thread does the merging while the copier's threads fetch.
   ClientMetrics copy(const ShuffleParts& parts, const MemoryPlan& plan) {
     fetcher::FetchOptions options = parts.options.fetch;
@@ -121,6 +126,7 @@ class Shuffle final : public RecordSource {
   std::optional<OrderCheck> order_check_;
   std::uint64_t next_progress_at_ = 0;
   bool has_ended_ = false;
+  os::StickyFailure failure_;
 };
 
 }  // namespace

@@ -22,9 +22,18 @@ COMPARATOR = "mapreduce.job.output.key.comparator.class"
 [COLLECTOR], [SHUFFLE] = NATIVE_COLLECTOR, NATIVE_SHUFFLE
 MAPS = 3
 SHARED = {"mapreduce.task.io.sort.mb": 1, "faro.yarn.native.library": LIBRARY}
-PATHS = re.compile(
-    r"^\t\t((?:BUILT_IN_ORDER|JOB_COMPARATOR|UNCOVERED_KEY|REJECTED_ORDER|FALLBACK)_\w+)=1$", re.M
-)
+PATHS = re.compile(r"^\t\t((?:JOB_COMPARATOR|UNCOVERED_KEY|REJECTED_ORDER|FALLBACK)_\w+)=1$", re.M)
+PADDED = {"mapreduce.map.output.value.class": "KeySums$Padded"}
+
+
+def paths_in(log):
+    """A native task with no counter of its order took the built-in one."""
+    paths = collections.Counter()
+    for task in log.split("Final Counters for ")[1:]:
+        counters = re.split(r"\n(?!\t)", task)[0]
+        native = re.findall(r"^\t\tNATIVE_(MAPS|REDUCES)=1$", counters, re.M)
+        paths.update(PATHS.findall(counters) or [f"BUILT_IN_ORDER_{tasks}" for tasks in native])
+    return paths
 
 
 class KeyJobs:
@@ -53,7 +62,7 @@ class KeyJobs:
             comparisons=int(answer[1]),
             output=output,
             parts={str(part.relative_to(output)): part.read_bytes() for part in output.rglob("part-*")},
-            paths=collections.Counter(PATHS.findall(said)),
+            paths=paths_in(said),
             log=said,
         )
 

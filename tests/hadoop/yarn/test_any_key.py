@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from hadoop.yarn.key_jobs import COMPARATOR, IO, KEY, MAPS, key_jobs
+from hadoop.yarn.key_jobs import COMPARATOR, IO, KEY, MAPS, PADDED, key_jobs
 from support import pig
 
 TEXT = {KEY: IO + "Text"}
@@ -53,6 +53,20 @@ def assert_by_comparator(jobs, settings, maps=MAPS):
 )
 def test_an_unknown_comparator_gives_hadoops_order(jobs, settings):
     assert_by_comparator(jobs, settings | own("Scrambled"))
+
+
+def test_large_values_are_read_when_their_keys_turn_comes(jobs):
+    assert_by_comparator(jobs, TEXT | own("Scrambled") | PADDED | {"keys.records": 40})
+
+
+@pytest.mark.parametrize(("percent", "spilled"), [(None, 90_000), (0.5, 0)])
+def test_the_room_beside_the_heap_is_free_for_the_reducer_unless_the_job_asks(jobs, percent, spilled):
+    settings = NUMBERS | PADDED | {"keys.records": 30_000, "keys.padded.one.in": 2000}
+    settings |= {"mapreduce.reduce.memory.mb": 4096, "yarn.nodemanager.vmem-check-enabled": "false"}
+    asked = {"mapreduce.reduce.input.buffer.percent": percent} if percent else {}
+    job = jobs.sums(settings | asked | jobs.native)
+    assert job.succeeded, job.log
+    assert re.findall(r"Spilled Records=(\d+)", job.log)[-1] == str(spilled)
 
 
 def test_a_reduce_merges_many_maps(jobs):

@@ -4,7 +4,7 @@ import subprocess
 import zipfile
 
 import pytest
-from hadoop.yarn.key_jobs import IO, KEY, MAPS, key_jobs
+from hadoop.yarn.key_jobs import IO, KEY, MAPS, PADDED, key_jobs
 from support.hadoop import QUICK_START, jars
 
 # HBase's comparator calls this one. faro samples the order of Hadoop's own key, and checks all of HBase's.
@@ -69,3 +69,9 @@ def test_a_sample_that_finds_the_change_too_late_fails_the_attempt(jobs):
     job = jobs.sums(HADOOPS | APART | jobs.native)
     assert not job.succeeded
     assert "The task's next attempt checks every record" in job.log
+
+
+def test_a_merge_that_changes_its_order_keeps_the_large_values_that_it_has_not_read_yet(jobs):
+    settings = HBASES | APART | PADDED | {"keys.records": 40}
+    _, native = jobs.assert_sums_as_hadoop(settings)
+    assert native.paths["REJECTED_ORDER_REDUCES"] == 1

@@ -160,3 +160,27 @@ def test_an_exception_fails_the_task_and_not_the_jvm(run, settings, cause):
     job = run(settings | NATIVE_COLLECTOR)
     assert not job.succeeded
     assert cause in job.log
+
+
+def test_a_failed_spill_fails_a_map_that_swallows_it_and_the_combiner_can_write_no_more(run):
+    job = run({COMBINER: "RandomRecords$FailsOnce", "random.swallows": "true"} | NATIVE_COLLECTOR)
+    assert not job.succeeded
+    assert "the combiner fails once" in job.log
+    assert "The late write threw java.io.IOException: the combiner read or wrote a record after" in job.log
+
+
+@pytest.mark.parametrize(
+    ("settings", "added"),
+    [
+        ({"random.counters": 40, "random.groups": 15}, ["NATIVE_MAPS"]),
+        # Hadoop's own counters take the other 8 of 120.
+        ({"random.counters": 112}, []),
+        ({"random.counters": 46, "random.groups": 46}, []),
+        ({"faro.yarn.counters": "false"}, []),
+    ],
+    ids=["far from the limits", "all counters", "nearly all groups", "turned off"],
+)
+def test_faro_adds_no_counter_near_a_limit(run, settings, added):
+    job = run({"random.records": 10} | settings | NATIVE_COLLECTOR)
+    assert job.succeeded, job.log
+    assert [name for name in job.counters if name.endswith("_MAPS") and name != "SHUFFLED_MAPS"] == added

@@ -4,14 +4,16 @@ import java.io.DataInputStream;
 import java.io.File;
 import java.io.FileInputStream;
 import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.util.Progress;
 import org.apache.hadoop.util.ReflectionUtils;
 
 /**
- * Writes one map's output with the paths of a YARN container, and prints the task's counters. The arguments are
- * the number of records, and then KEY=VALUE settings. Hadoop's local runner would change the folders' modes.
- * Each value is "1", or the content of value.file.
+ * Writes one map's output with the paths of a YARN container, and prints the task's counters and the process's status.
+ * The arguments are the number of records, and then KEY=VALUE settings. Hadoop's local runner would change the
+ * folders' modes. Each value is "1", or the content of value.file.
  */
 public final class ContainerMap {
   public static void main(String[] arguments) throws Exception {
@@ -42,5 +44,6 @@ public final class ContainerMap {
     collector.flush();
     collector.close();
     System.out.println(task.getCounters());
+    System.out.println(Files.readString(Path.of("/proc/self/status")));
   }
 }

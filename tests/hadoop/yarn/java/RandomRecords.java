@@ -57,7 +57,15 @@ public final class RandomRecords {
       Random random = new Random(1);
       for (int i = 0; i < conf.getInt("random.records", 60_000); i++) {
         int size = i % 10_000 == 7 ? conf.getInt("random.longest", 300) : random.nextInt(12);
-        context.write(key(type, random, size), new LongWritable(random.nextInt()));
+        try {
+          context.write(key(type, random, size), new LongWritable(random.nextInt()));
+        } catch (IOException e) {
+          if (!conf.getBoolean("random.swallows", false)) throw e;
+          FailsOnce.writeLate();
+        }
+      }
+      for (int i = 0; i < conf.getInt("random.counters", 0); i++) {
+        context.getCounter("group" + i % conf.getInt("random.groups", 1), "counter" + i).increment(1);
       }
     }
 
@@ -78,6 +86,29 @@ public final class RandomRecords {
         case "NullWritable" -> NullWritable.get();
         default -> throw new IllegalArgumentException(type);
       };
+    }
+  }
+
+  /** Fails the first run in this JVM, and keeps its context, as a Streaming combiner's output thread does. */
+  public static final class FailsOnce extends LongSumReducer<Writable> {
+    private static boolean hasFailed;
+    private static volatile Reducer<Writable, LongWritable, Writable, LongWritable>.Context failed;
+
+    @Override
+    protected void setup(Context context) {
+      if (hasFailed) return;
+      hasFailed = true;
+      failed = context;
+      throw new IllegalStateException("the combiner fails once");
+    }
+
+    static void writeLate() throws InterruptedException {
+      try {
+        if (failed != null) failed.write(new Text(new byte[100_000]), new LongWritable());
+      } catch (IOException e) {
+        System.err.println("The late write threw " + e);
+      }
+      failed = null;
     }
   }
 

@@ -1,3 +1,5 @@
+import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,14 +56,43 @@ final class KeySums {
       RandomKeys keys = new RandomKeys(conf, seed);
       Random random = new Random(-seed);
       boolean isAvro = context.getMapOutputValueClass() == AvroValue.class;
+      boolean isPadded = context.getMapOutputValueClass() == Padded.class;
+      int paddedOneIn = conf.getInt("keys.padded.one.in", 2);
       List<Object> used = new ArrayList<>();
       for (int left = conf.getInt("keys.records", 3000); left > 0; left--) {
         boolean repeats = !used.isEmpty() && random.nextInt(4) == 0;
         Object key = repeats ? used.get(random.nextInt(used.size())) : keys.next();
         if (used.size() < 1000) used.add(key);
         long value = random.nextInt();
-        context.write(key, isAvro ? new AvroValue<>(value) : new LongWritable(value));
+        LongWritable writable = isPadded ? new Padded(value % paddedOneIn == 0 ? 300_000 : 0) : new LongWritable();
+        writable.set(value);
+        context.write(key, isAvro ? new AvroValue<>(value) : writable);
       }
+    }
+  }
+
+  /** A number behind some padding. */
+  public static final class Padded extends LongWritable {
+    private int padding;
+
+    Padded() {}
+
+    Padded(int padding) {
+      this.padding = padding;
+    }
+
+    @Override
+    public void write(DataOutput out) throws IOException {
+      out.writeInt(padding);
+      out.write(new byte[padding]);
+      super.write(out);
+    }
+
+    @Override
+    public void readFields(DataInput in) throws IOException {
+      padding = in.readInt();
+      in.skipBytes(padding);
+      super.readFields(in);
     }
   }
 

@@ -4,6 +4,7 @@
 #include <hwy/targets.h>
 
 #include <map>
+#include <utility>
 
 #include "faro/detail/hadoop_types.hpp"
 #include "index_format/ifile_reader.hpp"
@@ -110,7 +111,7 @@ struct Map {
          .scratch = scratch,
          .status = status});
     write_all(records, collector);
-    collector.finish({folder / "file.out", folder / "file.out.index"});
+    collector.finish([&](auto&) { return MapOutputFiles{folder / "file.out", folder / "file.out.index"}; });
 
     const auto file = std::make_shared<os::File>(os::File::open(folder / "file.out"));
     std::vector<Records> partitions;
@@ -305,6 +306,30 @@ TEST(Collector, AFailureLeavesNoFile) {
   failing_combiner.options.spill_percent = 0.1;
   failing_combiner.combine = [](auto&, auto&) { throw os::Error("in the background"); };
   expect_failure(failing_combiner);
+}
+
+TEST(Collector, ASwallowedFailureIsThrownByEveryLaterCall) {
+  const Map map;
+  const os::Buffer memory(map.options.buffer_size);
+  os::ScratchSpace scratch({map.folder.path()});
+  TaskStatus status;
+  bool has_failed = false;
+  const CombineRun fails_once = [&](RecordSource& sorted, RecordSink& out) {
+    if (!std::exchange(has_failed, true)) throw os::Error("once");
+    add_runs(sorted, out);
+  };
+  Collector collector(
+      {.options = {.spill_percent = 0.01},
+       .spec = {{&text_type, &text_type}, {std::shared_ptr<void>(), text_type.order}, {}, fails_once},
+       .memory = memory.bytes(),
+       .scratch = scratch,
+       .status = status});
+  EXPECT_THROW(write_all(Records(10'000, {"key", "1"}), collector), os::Error);
+  EXPECT_THROW(write_all({{"key", "1"}}, collector), os::Error);
+  EXPECT_THROW(
+      collector.finish([&](auto&) { return MapOutputFiles{map.folder / "out", map.folder / "index"}; }),
+      os::Error);
+  EXPECT_EQ(map.folder.count_entries(), 0);
 }
 
 TEST(RangePartitioner, CountsThePointsThatAreNotAboveTheKey) {

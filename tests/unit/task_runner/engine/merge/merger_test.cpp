@@ -75,6 +75,24 @@ TEST(Merger, GivesEveryRecordInOrderWhateverTheKeysAndTheFormOfTheirOrder) {
   }
 }
 
+TEST(Merger, GivesLargeValuesWholeAmongSmallOnes) {
+  for (int shape = 0; shape < test::key_shapes; ++shape) {
+    std::vector<Segment> runs = sorted_runs(shape, 6, 1);
+    std::mt19937 random(2);
+    for (Segment& run : runs) {
+      run.resize(std::min<std::size_t>(run.size(), 6));
+      for (auto& [key, value] : run) {
+        if (random() % 2 == 0) value = value + std::string((250 + random() % 100) << 10, 'v') + key;
+      }
+    }
+    for (const test::ByteOrder& order : test::byte_orders()) {
+      const Segment result = merged(runs, order);
+      ASSERT_TRUE(test::in_key_order(result)) << "shape " << shape;
+      ASSERT_TRUE(test::sorted(result) == all_of(runs)) << "shape " << shape;
+    }
+  }
+}
+
 TEST(Merger, OrdersKeysThatDifferOnlyNearOrPastTheLastColumn) {
   constexpr std::size_t before_last_column = 49'128;
   for (unsigned seed = 0; seed < 10; ++seed) {

@@ -1,6 +1,7 @@
 package faro.yarn;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.security.PrivilegedExceptionAction;
 import org.apache.hadoop.mapred.Counters;
 import org.apache.hadoop.mapred.JobConf;
@@ -17,11 +18,14 @@ final class CombinerCalls<K, V> {
   // The combiner runs on the native engine's threads, which lack the task's class loader and user.
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
   private final UserGroupInformation user = UserGroupInformation.getCurrentUser();
-  private long run;
+  /** A Streaming combiner writes from a thread of its own, which may outlive its run. */
+  private final Object runLock = new Object();
+  /** Null between runs. */
+  private Run current;
 
   private CombinerCalls(JobConf job, Task.CombinerRunner<K, V> runner) throws IOException {
     this.runner = runner;
-    output = new RecordOutput<>(job, (frames, length) -> NativeEngine.writeCombined(run, frames, length));
+    output = new RecordOutput<>(job, (frames, length) -> NativeEngine.writeCombined(current.handle, frames, length));
   }
 
   /** Returns whether the job has a combiner. */
@@ -36,15 +40,58 @@ final class CombinerCalls<K, V> {
   }
 
   private synchronized void combine(Message call, Message answer) throws IOException, InterruptedException {
-    run = call.number();
+    Run run = new Run(call.number());
     Thread.currentThread().setContextClassLoader(loader);
-    RecordInput input = new RecordInput(() -> NativeEngine.nextToCombine(run), new Progress());
     PrivilegedExceptionAction<Void> action =
         () -> {
-          runner.combine(input, (key, value) -> output.write(key, value, 0));
-          output.flush();
+          runner.combine(new RecordInput(run::next, new Progress()), run::write);
+          run.flush();
           return null;
         };
-    user.doAs(action);
+    setCurrent(run);
+    try {
+      user.doAs(action);
+    } finally {
+      setCurrent(null);
+    }
+  }
+
+  private void setCurrent(Run run) {
+    synchronized (runLock) {
+      current = run;
+    }
+  }
+
+  /** The only way to the engine's CombinerRun, which is destroyed when combine() returns. */
+  private final class Run {
+    final long handle;
+
+    Run(long handle) {
+      this.handle = handle;
+    }
+
+    ByteBuffer next() throws IOException {
+      synchronized (runLock) {
+        checkCurrent();
+        return NativeEngine.nextToCombine(handle);
+      }
+    }
+
+    void write(K key, V value) throws IOException {
+      synchronized (runLock) {
+        checkCurrent();
+        output.write(key, value, 0);
+      }
+    }
+
+    void flush() throws IOException {
+      synchronized (runLock) {
+        output.flush();
+      }
+    }
+
+    private void checkCurrent() throws IOException {
+      if (current != this) throw new IOException("the combiner read or wrote a record after its run had ended");
+    }
   }
 }

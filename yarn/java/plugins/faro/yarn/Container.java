@@ -67,6 +67,7 @@ final class Container {
   private boolean isRoomSpokenFor() {
     String script = type == TaskType.MAP ? "stream.map.streamprocessor" : "stream.reduce.streamprocessor";
     return job.get(script) != null
+        || job.get("stream.combine.streamprocessor") != null
         || job.get("mapreduce.pipes.executable") != null
         || job.getBoolean("mapreduce.task.uberized", false)
         || hasOption("MaxDirectMemorySize");

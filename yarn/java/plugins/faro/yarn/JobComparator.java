@@ -5,7 +5,6 @@ import java.nio.ByteBuffer;
 import java.security.PrivilegedAction;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.StringUtils;
 import org.slf4j.Logger;
@@ -43,8 +42,8 @@ final class JobComparator {
   }
 
   /** Call once, when the task has sorted or merged all its records. `tasks` is MAPS or REDUCES. */
-  void count(Reporter reporter, String tasks) {
-    PathCounters.count(reporter, path + "_" + tasks);
+  void count(PathCounters counters, String tasks) {
+    if (path != Path.BUILT_IN_ORDER) counters.add(path + "_" + tasks);
   }
 
   private void change(Path next) {

@@ -14,6 +14,7 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
 
   private MapOutputCollector<K, V> fallback;
   private CollectedOutput collected;
+  private PathCounters counters;
   private MapCalls calls;
   private JobComparator comparator;
   private RecordOutput<K, V> output;
@@ -23,13 +24,13 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
   @Override
   public void init(Context context) throws IOException, ClassNotFoundException {
     collected = new CollectedOutput(context);
-    Reporter reporter = context.getReporter();
+    counters = new PathCounters(context.getJobConf(), context.getMapTask());
     try {
-      open(context.getJobConf(), reporter, context.getMapTask());
-      PathCounters.count(reporter, "NATIVE_MAPS");
+      open(context.getJobConf(), context.getReporter(), context.getMapTask());
+      counters.add("NATIVE_MAPS");
     } catch (Refusal e) {
       LOG.warn("Falling back to Hadoop's MapOutputBuffer: {}", e.getMessage());
-      PathCounters.countFallback(reporter, "MAPS", e);
+      counters.addFallback("MAPS", e);
       fallback = new MapTask.MapOutputBuffer<>();
       fallback.init(context);
     }
@@ -50,7 +51,7 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
     output = new RecordOutput<>(job, (frames, length) -> NativeEngine.collect(collector, frames, length));
     comparator = new JobComparator(job, calls.host);
     collector = NativeEngine.openCollector(calls.host, comparator, CombinerCalls.addTo(calls), memory.runs);
-    if (memory.runs != null) PathCounters.count(reporter, "NATIVE_MAPS_IN_HEAP");
+    if (memory.runs != null) counters.add("NATIVE_MAPS_IN_HEAP");
   }
 
   @Override
@@ -69,13 +70,14 @@ public final class NativeCollector<K, V> implements MapOutputCollector<K, V> {
   @Override
   public synchronized void flush() throws IOException, InterruptedException, ClassNotFoundException {
     collected.flushAndRecord(fallback != null ? fallback::flush : this::flushNatively);
+    counters.publish();
   }
 
   private void flushNatively() throws IOException {
     output.flush();
     NativeEngine.flush(collector);
     calls.shareOutput();
-    comparator.count(calls.reporter, "MAPS");
+    comparator.count(counters, "MAPS");
   }
 
   @Override

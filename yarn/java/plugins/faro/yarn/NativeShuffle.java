@@ -15,6 +15,7 @@ public final class NativeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
 
   private Context<K, V> context;
   private ShuffleConsumerPlugin<K, V> fallback;
+  private PathCounters counters;
   private ReduceCalls calls;
   private JobComparator comparator;
   private long shuffle;
@@ -22,6 +23,7 @@ public final class NativeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
   @Override
   public void init(Context<K, V> context) {
     this.context = context;
+    counters = new PathCounters(context.getJobConf(), context.getReduceTask());
   }
 
   @Override
@@ -30,12 +32,12 @@ public final class NativeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
       open(context.getJobConf());
     } catch (Refusal e) {
       LOG.warn("Falling back to Hadoop's Shuffle: {}", e.getMessage());
-      PathCounters.countFallback(context.getReporter(), "REDUCES", e);
+      counters.addFallback("REDUCES", e);
       fallback = new Shuffle<>();
       fallback.init(context);
       return fallback.run();
     }
-    PathCounters.count(context.getReporter(), "NATIVE_REDUCES");
+    counters.add("NATIVE_REDUCES");
     NativeEngine.fetch(shuffle);
     calls.endCopyPhase();
     return new RecordInput(() -> NativeEngine.nextMerged(shuffle), calls.reduceProgress);
@@ -62,12 +64,13 @@ public final class NativeShuffle<K, V> implements ShuffleConsumerPlugin<K, V> {
   @Override
   public void close() {
     if (calls != null) calls.close();
+    if (shuffle != 0) comparator.count(counters, "REDUCES");
+    counters.publish();
     if (fallback != null) {
       fallback.close();
       return;
     }
     long closing = shuffle;
-    if (closing != 0) comparator.count(context.getReporter(), "REDUCES");
     shuffle = 0;
     try {
       NativeEngine.closeShuffle(closing);

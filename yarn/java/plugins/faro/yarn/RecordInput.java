@@ -20,6 +20,9 @@ final class RecordInput implements RawKeyValueIterator {
   private final DataInputBuffer value = new DataInputBuffer();
   private byte[] bytes = new byte[0];
   private ByteBuffer headers;
+  /** A batch stays here if there is no heap for its copy, since the reducer may catch that error and go on. */
+  private ByteBuffer frames;
+
   private int position;
   private int end;
 
@@ -41,15 +44,17 @@ final class RecordInput implements RawKeyValueIterator {
   }
 
   private boolean refill() throws IOException {
-    ByteBuffer frames = source.next();
+    if (frames == null) frames = source.next();
     if (frames == null) return false;
-    position = 0;
-    end = frames.remaining();
-    if (end > bytes.length) {
-      bytes = new byte[Math.max(end, 2 * RecordOutput.BATCH_SIZE)];
-      headers = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+    int size = frames.remaining();
+    if (size > bytes.length) {
+      headers = ByteBuffer.wrap(new byte[Math.max(size, 2 * RecordOutput.BATCH_SIZE)]).order(ByteOrder.nativeOrder());
+      bytes = headers.array();
     }
-    frames.get(bytes, 0, end);
+    frames.get(bytes, 0, size);
+    frames = null;
+    position = 0;
+    end = size;
     return true;
   }
 

@@ -10,7 +10,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 /**
  * How much memory a reduce's shuffle may use, all of it outside the heap. Until the reducer starts, much of the
  * heap is not resident, and faro uses that part of the container. Then it writes to disk what must go, as Hadoop
- * does, and the reducer can fill the whole heap.
+ * does, and the reducer can fill the whole heap, or give the room beside it to a program or a native library.
  */
 final class ReduceMemory {
   private static final long SMALLEST_POOL = 8 * MIB;
@@ -33,7 +33,8 @@ final class ReduceMemory {
     Container container = new Container(job, TaskType.REDUCE);
     long room = container.roomOutsideHeap();
     long idleRoom = container.roomWhileIdle(combines ? Math.max(0, heap - hadoopsPool) : 0);
-    lasting = Math.max(SMALLEST_LASTING, room);
+    long asked = (long) (total * job.getFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0));
+    lasting = Math.max(SMALLEST_LASTING, Math.min(room, asked));
     pool = Math.max(Math.max(SMALLEST_POOL, room), Math.min(idleRoom, hadoopsPool));
   }
 }

@@ -13,7 +13,7 @@ import org.apache.hadoop.util.StringUtils;
 /** Answers the calls that faro's C++ code makes to Hadoop, by verb. yarn/relay/host.hpp lists the verbs. */
 final class Host {
   /** The version of the calls. A binary refuses a jar with another version, so raise it when a call changes. */
-  static final long VERSION = 4;
+  static final long VERSION = 5;
 
   interface Handler {
     void handle(Message call, Message answer) throws Exception;

@@ -14,22 +14,38 @@ import org.apache.hadoop.mapred.Reporter;
 
 /** Answers the calls of a map task that writes an output file for the shuffle. */
 abstract class MapCalls extends TaskCalls {
-  private final Path data;
-  private final Path index;
+  /** Hadoop picks its disk at random, by free space. The output may end up under the same name on another. */
+  private final Path proposed;
+
+  private Path data;
+  private Path index;
 
   MapCalls(JobConf job, Reporter reporter, long memory, MapOutputFile names) throws IOException {
     super(job, reporter, memory);
-    data = Paths.get(names.getOutputFileForWrite(LocalDirAllocator.SIZE_UNKNOWN).toUri().getPath());
-    index = Paths.get(data + ".index");
-    host.on("map-output", (call, answer) -> answer.add(data, index));
+    proposed = Paths.get(names.getOutputFileForWrite(LocalDirAllocator.SIZE_UNKNOWN).toUri().getPath());
+    host.on("map-output", this::placeOutput);
   }
 
-  /** Lists the output file's disk first, so that a map with only one spill can rename it instead of copying it. */
+  /** Lists the proposed disk first, so that the maps of a node spread over its disks. */
   @Override
   List<String> scratchFolders() throws IOException {
     List<String> folders = super.scratchFolders();
-    folders.sort(Comparator.comparing(folder -> !data.startsWith(folder)));
+    folders.sort(Comparator.comparing(folder -> !proposed.startsWith(folder)));
     return folders;
+  }
+
+  /** The output stays on the disk where the engine found room for it. The shuffle looks in every local dir. */
+  private void placeOutput(Message call, Message answer) throws IOException {
+    Path written = Paths.get(call.text());
+    data =
+        scratchFolders().stream()
+            .filter(proposed::startsWith)
+            .max(Comparator.comparingInt(String::length))
+            .map(folder -> written.resolveSibling(Paths.get(folder).relativize(proposed)))
+            .orElse(proposed);
+    index = Paths.get(data + ".index");
+    Files.createDirectories(data.getParent());
+    answer.add(data, index);
   }
 
   /** Makes the output group-readable: the shuffle server may run as another user, in the NodeManager's group. */

@@ -16,8 +16,9 @@ CONTAINER_MB = 1024
 OWN_MB = 24
 COLLECTORS = {
     "G1": ["-XX:+UseG1GC"],
-    # Left to size its survivor spaces, this collector gives one job a different usable heap in each run.
-    "Parallel": ["-XX:+UseParallelGC", "-XX:-UseAdaptiveSizePolicy", "-Xms820m"],
+    # How much of this collector's survivor spaces a task can fill is chance, under Hadoop's classes too.
+    # With the smallest ones, a task gets the most heap that the collector can give, in every run.
+    "Parallel": ["-XX:+UseParallelGC", "-XX:-UseAdaptiveSizePolicy", "-Xms820m", "-XX:SurvivorRatio=500"],
 }
 
 

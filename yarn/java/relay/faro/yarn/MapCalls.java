@@ -36,16 +36,21 @@ abstract class MapCalls extends TaskCalls {
 
   /** The output stays on the disk where the engine found room for it. The shuffle looks in every local dir. */
   private void placeOutput(Message call, Message answer) throws IOException {
-    Path written = Paths.get(call.text());
-    data =
-        scratchFolders().stream()
-            .filter(proposed::startsWith)
-            .max(Comparator.comparingInt(String::length))
-            .map(folder -> written.resolveSibling(Paths.get(folder).relativize(proposed)))
-            .orElse(proposed);
+    Path chosen = localDirOf(Paths.get(call.text()));
+    Path first = localDirOf(proposed);
+    data = chosen == null || first == null ? proposed : chosen.resolve(first.relativize(proposed));
     index = Paths.get(data + ".index");
     Files.createDirectories(data.getParent());
     answer.add(data, index);
+  }
+
+  /** Null if `file` is in none. A worker's scratch files lie in a folder of their own, below a local dir. */
+  private Path localDirOf(Path file) throws IOException {
+    return scratchFolders().stream()
+        .filter(file::startsWith)
+        .max(Comparator.comparingInt(String::length))
+        .map(Paths::get)
+        .orElse(null);
   }
 
   /** Makes the output group-readable: the shuffle server may run as another user, in the NodeManager's group. */

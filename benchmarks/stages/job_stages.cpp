@@ -3,7 +3,6 @@
 
 #include <benchmark/benchmark.h>
 #include <hwy/contrib/sort/vqsort.h>
-#include <sys/mman.h>
 
 #include <filesystem>
 #include <map>
@@ -14,6 +13,7 @@
 #include "faro/job.hpp"
 #include "os/buffer.hpp"
 #include "os/file.hpp"
+#include "os/memory_file.hpp"
 #include "os/memory_stream.hpp"
 #include "os/scratch.hpp"
 #include "task_runner/engine/map/fold_table.hpp"
@@ -74,7 +74,7 @@ class CachedFile {
   [[nodiscard]] std::string path() const { return "/proc/self/fd/" + std::to_string(file_.descriptor()); }
 
  private:
-  os::File file_{os::Descriptor(::memfd_create("input", MFD_CLOEXEC)), "input"};
+  os::File file_ = os::memory_file("input");
 };
 
 /// A sort buffer, and what the sort job's mapper does to fill it.

@@ -1,7 +1,6 @@
 #include "task_runner/shipping/input_mentions.hpp"
 
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -13,6 +12,7 @@
 #include "conf/text.hpp"
 #include "os/error.hpp"
 #include "os/file.hpp"
+#include "os/memory_file.hpp"
 #include "task_runner/shipping/command_words.hpp"
 #include "task_runner/shipping/path_words.hpp"
 #include "task_runner/shipping/shipped_files.hpp"
@@ -135,7 +135,7 @@ class Search {
 
   void inner_archive(const std::string& name, const ContentReader& read, int depth) {
     if (depth > deepest_archive) throw os::Error("the archives are nested too deeply");
-    os::File copy(os::Descriptor(::memfd_create("archive", MFD_CLOEXEC)), name);
+    os::File copy = os::memory_file("archive");
     std::uint64_t size = 0;
     read([&](std::string_view block) {
       size += block.size();

@@ -10,6 +10,7 @@
 #include <filesystem>
 
 #include "os/error.hpp"
+#include "os/memory_file.hpp"
 #include "os/process/signals.hpp"
 
 namespace faro::yarn {
@@ -74,15 +75,16 @@ FileConnection::FileConnection(const std::string& address)
 FileConnection::FileConnection(const std::string& address, os::Pipe calls, os::Pipe answers)
     : calls_(std::move(calls.write_end), "the pipe to Hadoop's client"),
       answers_(std::move(answers.read_end), "the pipe from Hadoop's client") {
-  const os::Descriptor memory(::memfd_create("faro-files", MFD_CLOEXEC));
-  void* const mapped = memory && ::ftruncate(memory.get(), memory_size) == 0
-                           ? ::mmap(nullptr, memory_size, PROT_READ | PROT_WRITE, MAP_SHARED, memory.get(), 0)
-                           : MAP_FAILED;
+  const os::File memory = os::memory_file("faro-files");
+  void* const mapped =
+      ::ftruncate(memory.descriptor(), memory_size) == 0
+          ? ::mmap(nullptr, memory_size, PROT_READ | PROT_WRITE, MAP_SHARED, memory.descriptor(), 0)
+          : MAP_FAILED;
   if (mapped == MAP_FAILED) throw os::IoError("share memory with", "Hadoop's client", errno);
   memory_.reset(static_cast<char*>(mapped));
 
   Message request;
-  for (const int descriptor : {calls.read_end.get(), answers.write_end.get(), memory.get()})
+  for (const int descriptor : {calls.read_end.get(), answers.write_end.get(), memory.descriptor()})
     add_descriptor(descriptor, request);
   ask_to_connect(address, request, answers_.descriptor());
   // The JVM now has the only other ends, so each side sees the other's death as the end of a pipe.

@@ -51,11 +51,18 @@ def test_a_terminal_gets_a_progress_bar():
     assert b"\rmap [%s] 100%%  reduce [%s] 100%%" % (b"#" * 20, b"#" * 20) in shown
 
 
-@pytest.mark.parametrize("make", [os.mkdir, lambda path: os.symlink("nowhere", path), os.mkfifo])
-def test_an_existing_output_is_refused_by_name(make, tmp_path):
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (os.mkdir, "/out already exists"),
+        (lambda path: os.symlink("nowhere", path), "/out already exists"),
+        (os.mkfifo, "out is a pipe or a device"),
+    ],
+)
+def test_an_existing_output_is_refused_by_name(make, cause):
     make("out")
     before = os.lstat("out")
-    assert f"{tmp_path}/out already exists" in faro("run", "sort", "in", "out", status=2).stderr
+    assert cause in faro("run", "sort", "in", "out", status=2).stderr
     assert os.lstat("out") == before
     assert sorted(os.listdir()) == ["in", "out"]
 

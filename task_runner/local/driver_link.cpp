@@ -10,7 +10,7 @@ namespace faro::task_runner {
 namespace {
 
 constexpr int heartbeat_ms = 50;
-constexpr std::size_t most_events_at_once = 1024;
+constexpr std::size_t most_events_at_once = 256;
 
 [[noreturn]] void end_with_descendants() {
   os::kill_descendants();
@@ -49,8 +49,14 @@ std::vector<fetcher::MapEvent> DriverLink::next(std::stop_token stop) {
   if (stop.stop_requested()) return {};
   const auto first = events_.begin() + static_cast<std::ptrdiff_t>(given_events_);
   const std::size_t count = std::min(events_.size() - given_events_, most_events_at_once);
-  given_events_ += count;
-  return {first, first + static_cast<std::ptrdiff_t>(count)};
+  const auto last = first + static_cast<std::ptrdiff_t>(count);
+  std::vector<fetcher::MapEvent> events(first, last);
+  if (keeps_events_) {
+    given_events_ += count;
+  } else {
+    events_.erase(first, last);
+  }
+  return events;
 }
 
 void DriverLink::report_fetch_failure(const shuffle_protocol::TaskAttemptId& map, const std::string& cause) {
@@ -74,7 +80,9 @@ void DriverLink::receive(Message message) {
   if (const auto* const batch = std::get_if<MapEventBatch>(&message)) {
     events_.insert(events_.end(), batch->events.begin(), batch->events.end());
   } else {
-    if (std::holds_alternative<JobSetup>(message)) events_.clear();
+    const auto* const assignment = std::get_if<Assignment>(&message);
+    keeps_events_ = assignment != nullptr && assignment->keeps_events;
+    if (!keeps_events_) events_.clear();
     given_events_ = 0;
     orders_.push_back(std::move(message));
   }

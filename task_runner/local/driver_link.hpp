@@ -34,9 +34,10 @@ class DriverLink final : public fetcher::MapEvents {
   std::condition_variable_any arrived_;
   Channel channel_;
   std::deque<Message> orders_;
-  /// All the job's events so far, and how many of them the running reduce has been given.
-  std::deque<fetcher::MapEvent> events_;
+  /// How many of the events the running reduce has been given. Those are dropped unless `keeps_events_`.
   std::size_t given_events_ = 0;
+  std::deque<fetcher::MapEvent> events_;
+  bool keeps_events_ = false;
   const TaskStatus* watched_ = nullptr;
   std::uint64_t reported_activity_ = 0;
   std::jthread listener_;

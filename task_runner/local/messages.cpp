@@ -12,7 +12,7 @@ FARO_FIELDS(TaskStatus::Snapshot, phases, progress, activity, message, counters,
 FARO_FIELDS(JobFolders, scratch, staging, logs);
 FARO_FIELDS(JobSetup, plan, shuffle_secret, spill_key, memory, folders, is_temporary, remote_address,
             recording);
-FARO_FIELDS(Assignment, attempt, input);
+FARO_FIELDS(Assignment, attempt, input, keeps_events);
 FARO_FIELDS(MapEventBatch, events);
 FARO_FIELDS(Heartbeat, status);
 FARO_FIELDS(FetchFailure, map, cause);

@@ -35,9 +35,11 @@ struct JobSetup {
 struct Assignment {
   shuffle_protocol::TaskAttemptId attempt;
   MapInput input = {};
+  /// The worker keeps the job's map events for its next reduce, and is sent none of them twice.
+  bool keeps_events = false;
 };
 
-/// To a worker that runs a reduce: events that this worker has not been sent yet.
+/// To a worker that runs a reduce.
 struct MapEventBatch {
   std::vector<fetcher::MapEvent> events;
 };

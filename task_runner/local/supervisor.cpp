@@ -13,6 +13,9 @@ namespace {
 using shuffle_protocol::TaskType;
 using Status = fetcher::MapEvent::Status;
 
+/// So many take about a megabyte in each worker.
+constexpr std::size_t most_kept_events = 4096;
+
 std::string describe_input(const MapInput& input, const DealtFiles& dealt_files) {
   const FileSplit& first = input.front();
   if (const auto dealt = dealt_files.find(first.path); dealt != dealt_files.end()) {
@@ -117,11 +120,13 @@ void Supervisor::carry_out(const Scheduler::Order& order) {
   using Kind = Scheduler::Order::Kind;
   const AttemptRecord& attempt = scheduler_.attempts()[order.attempt];
   const bool is_map = attempt.id.type == TaskType::map;
+  const bool keeps_events = parts_.plan.maps.size() <= most_kept_events;
   switch (order.kind) {
     case Kind::start:
-      if (!parts_.workers.is_set_up(attempt.slot)) events_sent_[attempt.slot] = 0;
-      parts_.workers.send(attempt.slot,
-                          Assignment{attempt.id, is_map ? parts_.plan.maps[attempt.id.task] : MapInput()});
+      if (!keeps_events || !parts_.workers.is_set_up(attempt.slot)) events_sent_[attempt.slot] = 0;
+      parts_.workers.send(
+          attempt.slot,
+          Assignment{attempt.id, is_map ? parts_.plan.maps[attempt.id.task] : MapInput(), keeps_events});
       break;
     case Kind::commit:
       commit(attempt);

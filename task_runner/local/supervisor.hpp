@@ -67,7 +67,7 @@ class Supervisor {
   TaskCounters counters_;
   /// They point into `scheduler_`, whose attempts never move.
   std::vector<Event> events_;
-  /// For each slot, how many of `events_` its worker has been sent. A worker keeps them for its next reduce.
+  /// For each slot, how many of `events_` its worker has been sent.
   std::vector<std::size_t> events_sent_;
   /// For each map, whether its partition sizes have been added up.
   std::vector<bool> is_measured_;

@@ -110,6 +110,7 @@ def prepare(options: argparse.Namespace) -> Workspace:
         workspace.program("faro")
     os.sched_setaffinity(0, workspace.cores)
     os.environ["LC_ALL"] = "C"
+    os.environ.pop("PYTHONUNBUFFERED", None)  # A Python mapper would make a system call for each line.
     os.environ["FARO_BUILD"] = str(workspace.build)  # For the modules of tests/support.
     return workspace
 

@@ -15,10 +15,6 @@ mode_t mode_of(const std::string& path) {
   return status.st_mode;
 }
 
-void set_mode(const std::string& path, mode_t mode) {
-  if (::chmod(path.c_str(), mode & ALLPERMS) != 0) throw os::IoError("set the mode of", path, errno);
-}
-
 }  // namespace
 
 AttemptOutput::AttemptOutput(std::string folder, WriteOptions options)

@@ -7,16 +7,13 @@
 #include "os/file.hpp"
 #include "os/folder.hpp"
 #include "storage/path.hpp"
+#include "storage/writing.hpp"
 
 namespace faro::storage {
 namespace {
 
 /// Each holds a thread and a descriptor.
 constexpr std::size_t most_syncs = 16;
-
-void set_mode(const std::string& path, mode_t mode) {
-  if (::chmod(path.c_str(), mode & ALLPERMS) != 0) throw os::IoError("set the mode of", path, errno);
-}
 
 /// A file must be opened to be synced, even one that a script has made unreadable.
 os::File open_to_sync(const std::string& path) {

@@ -83,6 +83,10 @@ void create_folders(const std::string& path, const WriteOptions& options) {
   sync_folder(parent_of(path), options);
 }
 
+void set_mode(const std::string& path, mode_t mode) {
+  if (::chmod(path.c_str(), mode & ALLPERMS) != 0) throw os::IoError("set the mode of", path, errno);
+}
+
 void set_folder_mode(const std::string& path, const WriteOptions& options) {
   if (!options.umask) return;
   // The set-group-ID bit, which a folder gets from its parent, stays.

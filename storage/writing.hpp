@@ -23,6 +23,9 @@ void create_folder(const std::string& path, const WriteOptions& options);
 /// Creates the absolute `path` and its missing parents, and syncs the parent of each folder that it creates.
 void create_folders(const std::string& path, const WriteOptions& options);
 
+/// As chmod(), with the permission bits of `mode`. Throws IoError.
+void set_mode(const std::string& path, mode_t mode);
+
 /// Gives an existing folder the mode that a new one would get.
 void set_folder_mode(const std::string& path, const WriteOptions& options);
 

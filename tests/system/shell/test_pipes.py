@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -176,7 +177,7 @@ def test_quiet_prints_nothing_for_a_job_that_goes_well():
 def test_quiet_prints_warnings_and_errors():
     words = ["streaming", "--quiet", "-input", "in", "-output", "out", "-Dmapreduce.map.maxattempts=1"]
     failed = faro(*words, "-mapper", "false", status=1).stderr
-    assert "faro: map 0 failed" in failed
+    assert re.search(r"faro: map [01] failed", failed)  # They run at once, so either may fail first.
     assert "reduce 0%" not in failed
     tolerated = faro(*words, "-mapper", "false", "-Dmapreduce.map.failures.maxpercent=100").stderr
     assert "faro: warning: " in tolerated

@@ -7,6 +7,7 @@ import pty
 import subprocess
 
 import pytest
+from support.file_status import lasting_status
 from support.program import FARO, defines, faro, parts
 
 TASKS = "org.apache.hadoop.mapreduce.TaskCounter"
@@ -61,9 +62,9 @@ def test_a_terminal_gets_a_progress_bar():
 )
 def test_an_existing_output_is_refused_by_name(make, cause):
     make("out")
-    before = os.lstat("out")
+    before = lasting_status("out")
     assert cause in faro("run", "sort", "in", "out", status=2).stderr
-    assert os.lstat("out") == before
+    assert lasting_status("out") == before
     assert sorted(os.listdir()) == ["in", "out"]
 
 

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from support.file_status import lasting_status
 from support.fs_shell import crc_file
 from support.servers import WITHOUT_PRIVILEGES, wait_until
 from support.stand_in import sh
@@ -84,7 +85,7 @@ def test_no_verb_leaves_the_root(root, folder):
     (root / "a/up").symlink_to("../..")
     Path("text").write_text("outside\n")
     Path("empty").mkdir()
-    before = tree(Path.cwd()), Path("text").stat()
+    before = tree(Path.cwd()), lasting_status("text")
     for line in (
         *(f"{verb} {folder}/text" for verb in ("-text", "-head", "-tail", "-stat", "-count", "-find")),
         *(f"{verb} {folder}/text" for verb in ("-touch", "-chmod 600", "-test -e", "-rmr", "-put -f -")),
@@ -98,7 +99,7 @@ def test_no_verb_leaves_the_root(root, folder):
     ):
         assert not sh(f"hdfs dfs {line} < /dev/null", status=1).stdout
     sh("hdfs dfs -chmod -R 700 /a")
-    assert (tree(Path.cwd()), Path("text").stat()) == before
+    assert (tree(Path.cwd()), lasting_status("text")) == before
 
 
 @pytest.mark.parametrize(

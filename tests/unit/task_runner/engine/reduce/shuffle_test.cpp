@@ -181,9 +181,11 @@ TEST_F(Shuffle, DamageInAnOutputThatStaysInPlaceMakesItsMapRunAgain) {
   std::string bytes = test::contents(damaged.folder + "/file.out");
   bytes[4000] ^= 1;
   maps_.write(damaged.attempt.to_string() + "/file.out", bytes);
+  // Several fetchers may report the map at once, so the report itself writes nothing.
+  const MapEvent again = write_map({.job = {}, .attempt = 1}, 500);
   master_.on_report = [&](const TaskAttemptId& map, const std::string& /*cause*/) {
     master_.post({.attempt = map, .status = MapEvent::Status::obsolete});
-    master_.post(write_map({.job = {}, .attempt = 1}, 500));
+    master_.post(again);
   };
   master_.post(damaged);
   EXPECT_EQ(run(1, 1000), expected());

@@ -17,7 +17,7 @@ constexpr std::size_t max_open_spills = 256;
 constexpr std::size_t read_memory = std::size_t{2} << 20;
 
 /// The data file is put in place first, since to a server the index means that the output is complete.
-void publish(os::TemporaryFile data, const index_format::SpillRecord& index, const MapOutputFiles& files) {
+void publish(os::TemporaryFile data, os::TemporaryFile index, const MapOutputFiles& files) {
   // As in Hadoop, both files are group-readable whatever the umask, because a NodeManager reads them through
   // its group.
   const auto let_group_read = [](const std::string& path) {
@@ -26,7 +26,7 @@ void publish(os::TemporaryFile data, const index_format::SpillRecord& index, con
   if (::unlink(files.index.c_str()) != 0 && errno != ENOENT) throw os::IoError("replace", files.index, errno);
   std::move(data).move_to(files.data);
   let_group_read(files.data);
-  os::replace_file(files.index, index_format::encode_index(index), 0640);
+  std::move(index).move_to(files.index);
   let_group_read(files.index);
 }
 
@@ -90,8 +90,10 @@ index_format::SpillRecord Spills::finish(const PlaceOutput& place, std::size_t m
           ? std::move(spills_.back())
           : merge_last(spills_.size(), combines && !spills_.empty() ? spec_.combine : CombineRun());
   status_.count("MAP_OUTPUT_MATERIALIZED_BYTES", output.size());
+  os::ScratchWriter index(scratch_, "index");
+  index.write(index_format::encode_index(output.index));
   const MapOutputFiles files = place(output.file.path());
-  publish(std::move(output.file), output.index, files);
+  publish(std::move(output.file), std::move(index).finish(), files);
   return std::move(output.index);
 }
 

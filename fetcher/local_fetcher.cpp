@@ -62,7 +62,7 @@ class LocalFetcher final : public Fetcher {
       StoredSegment stored(wanted.map, *segment.file, segment.place, stop);
       receive(output, stored);
     } else {
-      os::MemorySource stored(segment.bytes());
+      os::MemorySource stored(segment.bytes);
       receive(output, stored);
     }
   }

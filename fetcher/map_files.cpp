@@ -12,9 +12,9 @@ using index_format::SpillRecord;
 
 /// With larger segments than fit in this, opening the files is a small part of the cost.
 constexpr std::size_t largest_window = std::size_t{64} << 10;
-constexpr std::size_t most_partitions = 64;
-/// What a window takes besides its entries and bytes.
-constexpr std::size_t window_overhead = sizeof(MapFiles::Window) + 64;
+constexpr std::size_t most_partitions = 256;
+/// What a window takes besides its entries and bytes, with a usual path.
+constexpr std::size_t window_overhead = sizeof(MapFiles::Window) + 256;
 
 /// How many of `places`, from the first, follow each other in the file and fit in `room` with their entries.
 std::size_t count_that_fits(const SpillRecord& places, std::size_t room) {
@@ -29,12 +29,18 @@ std::size_t count_that_fits(const SpillRecord& places, std::size_t room) {
   return count;
 }
 
-}  // namespace
-
-std::string_view MapFiles::Segment::bytes() const {
-  return std::string_view(window->bytes)
-      .substr(place.start_offset - window->places.front().start_offset, place.part_length);
+/// `window` holds the partition.
+MapFiles::Segment segment_in(std::shared_ptr<const MapFiles::Window> window, std::uint32_t partition) {
+  const index_format::IndexRecord place = window->places[partition - window->first_partition];
+  const std::string_view bytes =
+      std::string_view(window->bytes)
+          .substr(place.start_offset - window->places.front().start_offset, place.part_length);
+  __builtin_prefetch(bytes.data());
+  __builtin_prefetch(bytes.data() + bytes.size());
+  return {.place = place, .window = std::move(window), .bytes = bytes};
 }
+
+}  // namespace
 
 MapFiles::MapFiles(std::size_t maps, std::size_t memory)
     : window_size_(std::clamp(memory / std::max<std::size_t>(maps, 1), window_overhead, largest_window) -
@@ -42,11 +48,9 @@ MapFiles::MapFiles(std::size_t maps, std::size_t memory)
       windows_(window_size_ > 0 ? maps : 0) {}
 
 MapFiles::Segment MapFiles::find(const WantedOutput& wanted, std::uint32_t partition) {
-  if (auto window = window_of(wanted.map); window && window->map == wanted.map &&
-                                           partition >= window->first_partition &&
-                                           partition - window->first_partition < window->places.size()) {
-    const index_format::IndexRecord place = window->places[partition - window->first_partition];
-    return {.place = place, .window = std::move(window)};
+  if (auto window = window_of(wanted.map);
+      window && window->output.map == wanted.map && window->holds(partition)) {
+    return segment_in(std::move(window), partition);
   }
   const std::string path = wanted.folder + "/file.out";
   const SpillRecord places = read_places(path + ".index", partition);
@@ -55,7 +59,7 @@ MapFiles::Segment MapFiles::find(const WantedOutput& wanted, std::uint32_t parti
   if (count < 2) return {.place = places.front(), .file = std::move(file)};
 
   auto window = std::make_shared<Window>(
-      Window{.map = wanted.map,
+      Window{.output = wanted,
              .first_partition = partition,
              .places = {places.begin(), places.begin() + static_cast<std::ptrdiff_t>(count)}});
   const index_format::IndexRecord& last = window->places.back();
@@ -64,7 +68,26 @@ MapFiles::Segment MapFiles::find(const WantedOutput& wanted, std::uint32_t parti
   if (file->read_at(places.front().start_offset, window->bytes) < window->bytes.size())
     return {.place = places.front(), .file = std::move(file)};
   keep(wanted.map, window);
-  return {.place = places.front(), .window = std::move(window)};
+  return segment_in(std::move(window), partition);
+}
+
+std::vector<MapFiles::Segment> MapFiles::find_all_small(std::uint32_t partition) try {
+  std::vector<Segment> segments;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::count(windows_, nullptr) > 0) return {};
+    segments.reserve(windows_.size());
+    for (const auto& window : windows_) segments.push_back({.place = {}, .window = window});
+  }
+  for (Segment& segment : segments) {
+    segment = segment.window->holds(partition) ? segment_in(std::move(segment.window), partition)
+                                               : find(segment.window->output, partition);
+    if (!segment.window) return {};
+  }
+  return segments;
+} catch (const os::Error&) {
+  // A fetcher will meet the same error, and knows whom to tell.
+  return {};
 }
 
 void MapFiles::forget(const TaskAttemptId& map) { keep(map, nullptr); }

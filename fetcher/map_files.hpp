@@ -18,10 +18,14 @@ class MapFiles {
  public:
   /// The index entries of some consecutive partitions of one map, and their segments.
   struct Window {
-    TaskAttemptId map;
+    WantedOutput output;
     std::uint32_t first_partition = 0;
     index_format::SpillRecord places = {};
     std::string bytes = {};
+
+    [[nodiscard]] bool holds(std::uint32_t partition) const {
+      return partition >= first_partition && partition - first_partition < places.size();
+    }
   };
 
   /// A segment that has not been checked yet. It lies either in `file` or in `window`.
@@ -29,9 +33,8 @@ class MapFiles {
     index_format::IndexRecord place;
     std::shared_ptr<const os::File> file = {};
     std::shared_ptr<const Window> window = {};
-
     /// The stored bytes of a segment that lies in `window`.
-    [[nodiscard]] std::string_view bytes() const;
+    std::string_view bytes = {};
   };
 
   /// The windows of all `maps` together take at most `memory` bytes.
@@ -39,6 +42,9 @@ class MapFiles {
 
   /// Throws IoError or CorruptData if the map's files cannot be read, or its index is damaged.
   Segment find(const WantedOutput& wanted, std::uint32_t partition);
+  /// Every map's segment in a window, in the maps' order, from the attempts that find() was last asked for.
+  /// None if a map is not known yet, if its segment is too large for a window, or if it cannot be read.
+  std::vector<Segment> find_all_small(std::uint32_t partition);
   /// Makes the next find() read the map's files again.
   void forget(const TaskAttemptId& map);
 

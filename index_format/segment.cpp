@@ -149,4 +149,13 @@ std::unique_ptr<os::ByteSource> open_segment(os::ByteSource& stored, const Index
   return std::make_unique<CheckedSource>(stored, lengths, format, std::move(name));
 }
 
+std::optional<std::string_view> raw_bytes_within(std::string_view stored, const IndexRecord& lengths,
+                                                 const SegmentFormat& format) {
+  if (format.codec || format.header_size() != 0) return std::nullopt;
+  if (stored.size() < end_marker_size + segment_checksum_size) return std::nullopt;
+  const std::string_view raw = stored.substr(0, stored.size() - segment_checksum_size);
+  const auto crc = os::load_big_endian<std::uint32_t>(stored.substr(raw.size()).data());
+  return raw.size() == lengths.raw_length && crc == codec::crc32(raw) ? std::optional(raw) : std::nullopt;
+}
+
 }  // namespace faro::index_format

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "codec/codec.hpp"
 #include "index_format/spill_record.hpp"
@@ -34,5 +36,10 @@ struct SegmentFormat {
 /// codec, bytes are read straight into the caller's buffer.
 std::unique_ptr<os::ByteSource> open_segment(os::ByteSource& stored, const IndexRecord& lengths,
                                              const SegmentFormat& format, std::string name);
+
+/// The raw bytes within a whole `stored` segment, with no copy. Nothing if the format has a codec or a
+/// cipher, or if the CRC or a length is wrong. open_segment() can then read it, or tell what is wrong.
+std::optional<std::string_view> raw_bytes_within(std::string_view stored, const IndexRecord& lengths,
+                                                 const SegmentFormat& format);
 
 }  // namespace faro::index_format

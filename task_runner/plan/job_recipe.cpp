@@ -1,5 +1,6 @@
 #include "task_runner/plan/job_recipe.hpp"
 
+#include "conf/table/jobs.hpp"
 #include "conf/table/map_side.hpp"
 #include "conf/table/reduce.hpp"
 #include "fetcher/map_files.hpp"
@@ -27,9 +28,11 @@ ShuffleOptions picked_shuffle_options(const TaskPlan& plan) {
   options.merges_ahead = plan.reduces < plan.picks.slots;
   if (plan.picks.reads_map_files) {
     // With no server, the share of memory that its index cache would have had goes to reading ahead.
+    // Unless faro.memory is set, half of the machine's memory is left over, which allows more.
     constexpr std::size_t most_memory = std::size_t{4} << 20;
-    const std::size_t share = (plan.picks.sort_buffer_mib << 20) / 32;
-    options.fetch.map_files = std::make_shared<fetcher::MapFiles>(plan.maps, std::min(share, most_memory));
+    const std::size_t share = std::min((plan.picks.sort_buffer_mib << 20) / 32, most_memory);
+    options.fetch.map_files = std::make_shared<fetcher::MapFiles>(
+        plan.maps, plan.settings.is_set(conf::jobs.memory) ? share : 4 * share);
     options.memory.leaves_in_place = true;
     options.memory.widens_merges = !plan.settings.is_set(conf::map_side.sort_factor);
   }

@@ -63,6 +63,25 @@ std::unique_ptr<fetcher::Reservation> MergeManager::reserve(const fetcher::MapOu
   return disk_reservation(output, format, parts_.scratch, add_file);
 }
 
+bool MergeManager::borrow(std::span<const fetcher::MapFiles::Segment> outputs) {
+  const BudgetLimits& limits = parts_.plan.limits;
+  if (outputs.size() >= limits.most_segments || limits.merge_in_memory_at > 0) return false;
+  std::vector<MemorySegment> segments;
+  segments.reserve(outputs.size());
+  std::uint64_t size = 0;
+  for (const fetcher::MapFiles::Segment& output : outputs) {
+    const auto raw = index_format::raw_bytes_within(output.bytes, output.place, parts_.spec.format);
+    if (!raw || raw->size() > limits.largest_kept) return false;
+    if (*raw == end_marker) continue;
+    const std::uint32_t map = output.window->output.map.task;
+    segments.push_back({.lease = {}, .raw = *raw, .name = "map " + std::to_string(map), .map = map});
+    size += raw->size();
+  }
+  if (size > parts_.plan.keep || size >= limits.first_merge_at) return false;
+  final_memory_ = std::move(segments);
+  return true;
+}
+
 bool MergeManager::merge_if_due() {
   if (auto merge = budget_.take_merge()) {
     if (merge->output) {
@@ -81,11 +100,13 @@ bool MergeManager::merge_if_due() {
 }
 
 std::unique_ptr<MergedRecords> MergeManager::final_merge() {
-  final_memory_ = budget_.take_all();
-  shed_memory();
-  // The order of equal keys follows the order of the inputs. With this, it does not depend on which map
-  // finished first, so a replay of a shuffle that fits in memory feeds the reducer as the job did.
-  std::ranges::stable_sort(final_memory_, {}, &MemorySegment::map);
+  if (final_memory_.empty()) {
+    final_memory_ = budget_.take_all();
+    shed_memory();
+    // The order of equal keys follows the order of the inputs. With this, it does not depend on which map
+    // finished first, so a replay of a shuffle that fits in memory feeds the reducer as the job did.
+    std::ranges::stable_sort(final_memory_, {}, &MemorySegment::map);
+  }
   if (parts_.plan.returns_pages) {
     for (const std::span<char> block : budget_.free_blocks()) os::return_pages(block);
   }

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "fetcher/map_files.hpp"
 #include "fetcher/map_output_sink.hpp"
 #include "task_runner/engine/merge/merger.hpp"
 #include "task_runner/engine/merge/sort_spec.hpp"
@@ -34,6 +35,10 @@ class MergeManager final : public fetcher::MapOutputSink {
 
   std::unique_ptr<fetcher::Reservation> reserve(const fetcher::MapOutput& output,
                                                 std::stop_token stop) override;
+  /// In place of reserve(): takes every map's output at once, and merges them where they lie. False if a copy
+  /// would not have kept them all in memory, or if one must be decoded or is damaged. They must outlive the
+  /// manager.
+  bool borrow(std::span<const fetcher::MapFiles::Segment> outputs);
   /// Runs one merge, memory first. False if none was due.
   bool merge_if_due();
   /// Call once, after the last output. It merges until one pass can cover the rest, and returns that pass,

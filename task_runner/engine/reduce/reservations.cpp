@@ -17,10 +17,10 @@ class InMemory final : public fetcher::Reservation {
       : output_(std::move(output)), format_(format), lease_(std::move(lease)), budget_(budget) {}
 
   void fill(os::ByteSource& stored) override {
-    std::array<char, empty_segment_size> end_marker{};
+    std::array<char, empty_segment_size> only_bytes{};
     open_segment(stored, output_.lengths, format_, output_.name)
-        ->read_fully(lease_ ? lease_.bytes() : end_marker);
-    if (!lease_ && std::string_view(end_marker.data(), end_marker.size()) != "\xff\xff")
+        ->read_fully(lease_ ? lease_.bytes() : only_bytes);
+    if (!lease_ && std::string_view(only_bytes.data(), only_bytes.size()) != end_marker)
       throw os::CorruptData(output_.name, 0, "the segment has no end marker");
   }
 

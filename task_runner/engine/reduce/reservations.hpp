@@ -19,7 +19,8 @@ struct DiskSegment {
 };
 
 /// The raw size of a segment with no records: its end marker.
-inline constexpr std::size_t empty_segment_size = 2;
+inline constexpr std::string_view end_marker = "\xff\xff";
+inline constexpr std::size_t empty_segment_size = end_marker.size();
 
 /// Decodes an output into `lease`, and commits it to `budget`. An output with no records needs no lease: it
 /// is checked and dropped. `format` and `budget` must outlive the reservation.

@@ -56,7 +56,7 @@ class Shuffle final : public RecordSource {
                   .on_merge_due = [this] { work_.notify(); }}) {
     if (parts.options.checks_order) order_check_.emplace(*parts.spec.order);
     status_.enter(Phase::shuffle);
-    const ClientMetrics copied = copy(parts, plan);
+    const ClientMetrics copied = borrow(parts) ? report_borrowed(parts) : copy(parts, plan);
     status_.enter(Phase::sort);
     status_.set_message("sort");
     merged_ = manager_.final_merge();
@@ -97,6 +97,22 @@ class Shuffle final : public RecordSource {
     return records;
   }
 
+  /// An earlier reduce of this process may have found every map's output. If this one's segments are all
+  /// small, scheduling and copying each would cost more than merging it.
+  bool borrow(const ShuffleParts& parts) {
+    if (const auto& files = parts.options.fetch.map_files) borrowed_ = files->find_all_small(parts.partition);
+    if (!borrowed_.empty() && manager_.borrow(borrowed_)) return true;
+    borrowed_.clear();
+    return false;
+  }
+
+  [[nodiscard]] ClientMetrics report_borrowed(const ShuffleParts& parts) const {
+    ClientMetrics metrics{.successful_fetches = borrowed_.size(), .finished_maps = borrowed_.size()};
+    for (const auto& segment : borrowed_) metrics.bytes += segment.place.part_length;
+    CopyReporter(parts).report(metrics);
+    return metrics;
+  }
+
   /// This thread does the merging while the copier's threads fetch.
   ClientMetrics copy(const ShuffleParts& parts, const MemoryPlan& plan) {
     fetcher::FetchOptions options = parts.options.fetch;
@@ -121,6 +137,7 @@ class Shuffle final : public RecordSource {
 
   TaskStatus& status_;
   WakeupEvent work_;
+  std::vector<fetcher::MapFiles::Segment> borrowed_;
   MergeManager manager_;
   std::unique_ptr<MergedRecords> merged_;
   std::optional<OrderCheck> order_check_;

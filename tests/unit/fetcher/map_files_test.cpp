@@ -26,7 +26,7 @@ class MapFilesTest : public testing::Test {
   }
 
   static std::string bytes_of(const MapFiles::Segment& segment) {
-    if (!segment.file) return std::string(segment.bytes());
+    if (!segment.file) return std::string(segment.bytes);
     std::string bytes(segment.place.part_length, '\0');
     bytes.resize(segment.file->read_at(segment.place.start_offset, bytes));
     return bytes;
@@ -43,7 +43,7 @@ TEST_F(MapFilesTest, EachSegmentIsItsOwnInAnyOrderAndAnyMemory) {
     for (char& byte : segment) byte = static_cast<char>(random());
   }
   const WantedOutput output = write({.job = {}}, segments);
-  for (const std::size_t memory : {0, 300, 2000, 1 << 20}) {
+  for (const std::size_t memory : {0, 500, 2000, 1 << 20}) {
     MapFiles files(1, memory);
     std::uint32_t partition = 0;
     for (int step = 0; step < 600; ++step) {
@@ -70,6 +70,25 @@ TEST_F(MapFilesTest, AnotherAttemptOfAMapGivesItsOwnBytes) {
   MapFiles files(1, 1000);
   files.find(write({.job = {}}, {"a", "b"}), 0);
   EXPECT_EQ(bytes_of(files.find(write({.job = {}, .attempt = 1}, {"x", "y"}), 1)), "y");
+}
+
+TEST_F(MapFilesTest, AllSmallSegmentsAreFoundOnlyWhenEveryMapHasOne) {
+  const WantedOutput first = write({.job = {}}, {"a", "b", std::string(5000, 'c'), "d", "e", "f", "g"});
+  const WantedOutput second = write({.job = {}, .task = 1}, {"A", "B", "C", "D", "E", "F", "G"});
+  MapFiles files(2, 2000);
+  const auto all = [&](std::uint32_t partition) {
+    std::string bytes;
+    for (const MapFiles::Segment& segment : files.find_all_small(partition)) bytes += segment.bytes;
+    return bytes;
+  };
+  files.find(second, 0);
+  EXPECT_EQ(all(1), "");
+  files.find(first, 0);
+  EXPECT_EQ(all(1), "bB");
+  EXPECT_EQ(all(2), "");
+  EXPECT_EQ(all(4), "eE");
+  std::filesystem::remove_all(first.folder);
+  EXPECT_EQ(all(0), "");
 }
 
 TEST_F(MapFilesTest, AFileThatIsCutShortGivesOnlyWhatItHas) {

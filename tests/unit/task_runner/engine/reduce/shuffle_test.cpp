@@ -1,7 +1,9 @@
 #include "task_runner/engine/reduce/shuffle.hpp"
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <filesystem>
 #include <map>
@@ -61,7 +63,7 @@ class Shuffle : public testing::Test {
     spec_.order = {std::shared_ptr<void>(), record::text_type.order};
   }
 
-  /// Writes an output of `count` records, each 16 bytes in the file.
+  /// Writes an output whose partitions have the same `count` records, each 16 bytes in the file.
   MapEvent write_map(TaskAttemptId id, std::size_t count) {
     std::mt19937 random(id.task);
     Records records;
@@ -71,8 +73,11 @@ class Shuffle : public testing::Test {
     std::string data;
     os::StringSink sink(data);
     index_format::IFileWriter writer(sink, spec_.format);
-    for (const auto& [key, value] : records) writer.append({key, value});
-    const index_format::SpillRecord index{writer.end_segment()};
+    index_format::SpillRecord index;
+    while (index.size() < partitions_) {
+      for (const auto& [key, value] : records) writer.append({key, value});
+      index.push_back(writer.end_segment());
+    }
     writer.flush();
     maps_.write(id.to_string() + "/file.out", data);
     maps_.write(id.to_string() + "/file.out.index", index_format::encode_index(index));
@@ -85,10 +90,11 @@ class Shuffle : public testing::Test {
       master_.post(write_map({.job = {}, .task = task}, count));
   }
 
-  Records run(std::size_t maps, std::size_t memory_size) {
+  Records run(std::size_t maps, std::size_t memory_size, std::uint32_t partition = 0) {
     std::vector<char> memory(memory_size, '?');
     const auto merged = shuffle({.options = options_,
                                  .input = {.job = {}, .secret = {}, .maps = maps, .events = master_},
+                                 .partition = partition,
                                  .spec = spec_,
                                  .memory = memory,
                                  .scratch = *scratch_,
@@ -124,7 +130,71 @@ class Shuffle : public testing::Test {
   std::function<void(const fetcher::ClientMetrics&)> on_metrics_;
   std::map<std::uint32_t, Records> expected_;
   std::size_t files_in_last_pass_ = 0;
+  std::size_t partitions_ = 1;
 };
+
+/// The second reduce of a process, whose first has read the small segments of three maps ahead.
+class LaterShuffle : public Shuffle {
+ protected:
+  static constexpr std::size_t segment_size = 10 * 16 + 6;
+
+  LaterShuffle() {
+    partitions_ = 2;
+    options_.fetch.map_files = std::make_shared<fetcher::MapFiles>(3, 1 << 20);
+    for (std::uint32_t task = 0; task < 3; ++task)
+      events_.push_back(write_map({.job = {}, .task = task}, 10));
+  }
+
+  void post_events() {
+    for (const MapEvent& event : events_) master_.post(event);
+  }
+
+  void run_first() {
+    post_events();
+    EXPECT_EQ(run(3, 10'000), expected());
+  }
+
+  std::vector<MapEvent> events_;
+};
+
+TEST_F(LaterShuffle, NeedsNoEventAndCountsAsACopyDoes) {
+  run_first();
+  EXPECT_EQ(run(3, 10'000, 1), expected());
+  EXPECT_EQ(counter("REDUCE_SHUFFLE_BYTES"), 6 * segment_size);
+  EXPECT_EQ(counter("SHUFFLED_MAPS"), 6);
+  EXPECT_EQ(counter("MERGED_MAP_OUTPUTS"), 6);
+  EXPECT_EQ(counter("SPILLED_RECORDS"), 0);
+}
+
+TEST_F(LaterShuffle, StillSpillsWhatMayNotStayInMemory) {
+  run_first();
+  options_.memory.keep_share = 0;
+  post_events();
+  EXPECT_EQ(run(3, 10'000, 1), expected());
+  EXPECT_GE(counter("SPILLED_RECORDS"), 30);
+}
+
+TEST_F(LaterShuffle, MakesTheMapOfADamagedSegmentRunAgain) {
+  const std::string path = events_[1].attempt.to_string() + "/file.out";
+  std::string data = os::read_file(maps_ / path, 2 * segment_size);
+  data[segment_size + 10] ^= 1;
+  maps_.write(path, data);
+  run_first();
+
+  const MapEvent second = write_map({.job = {}, .task = 1, .attempt = 1}, 10);
+  std::atomic<int> reports = 0;
+  master_.on_report = [&](const TaskAttemptId& map, const std::string& cause) {
+    EXPECT_EQ(map, events_[1].attempt);
+    EXPECT_THAT(cause, testing::HasSubstr("checksum"));
+    master_.post({.attempt = map, .status = MapEvent::Status::obsolete});
+    master_.post(second);
+    ++reports;
+  };
+  options_.fetch.scheduler.first_penalty = std::chrono::milliseconds(1);
+  post_events();
+  EXPECT_EQ(run(3, 10'000, 1), expected());
+  EXPECT_GE(reports, 1);
+}
 
 TEST_F(Shuffle, DataThatJustFitsNeverTouchesTheDisk) {
   post_maps(2, 100);

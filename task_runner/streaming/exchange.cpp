@@ -20,6 +20,8 @@ constexpr int pipe_size = 256 << 10;
 /// Small enough that the bytes are still in the processor's cache when they are used.
 constexpr std::size_t transfer_size = std::size_t{128} << 10;
 constexpr std::chrono::milliseconds exit_check_period(50);
+/// Less than the smallest pipe holds, so a command whose pipe is full is never kept waiting.
+constexpr std::size_t trickle_size = 2048;
 
 /// Our end of one of the child's pipes. It closes itself when the other end has gone.
 class PipeEnd {
@@ -96,10 +98,12 @@ class Pump {
 
   os::ExitStatus run() {
     while (input_.is_open() || output_.is_open() || errors_.is_open()) {
-      const std::size_t moved = feed() + drain_output() + drain_errors();
-      if (moved > 0) {
+      const std::size_t sent = feed();
+      const std::size_t received = drain_output() + drain_errors();
+      if (sent + received > 0) {
         exchange_.task.progress();
         last_moved_ = Clock::now();
+        if (sent == 0 && received < trickle_size) let_output_gather();
       } else if (!await()) {
         break;
       }
@@ -148,6 +152,14 @@ class Pump {
     const std::size_t size = errors_.read(bytes);
     exchange_.errors.write({bytes.data(), size});
     return size;
+  }
+
+  /// A command that writes each line by itself would wake this thread for each, which costs as much as a
+  /// script's own work. The pause ends early if the command takes input or exits.
+  void let_output_gather() const {
+    constexpr int pause_ms = 1;
+    std::array pipes{input_.awaiting(POLLOUT), output_.awaiting(0), errors_.awaiting(0)};
+    ::poll(pipes.data(), pipes.size(), pause_ms);
   }
 
   /// Waits for a pipe. Returns false if none is worth waiting for: the command has exited, and only processes

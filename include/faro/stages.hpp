@@ -19,8 +19,15 @@ class Emitter : public TaskContext {
 
   /// Copies the record.
   [[gnu::always_inline]] void emit(const Key& key, const Value& value) {
-    const std::size_t key_size = Writable<Key>::size(key);
     const std::size_t value_size = Writable<Value>::size(value);
+    if constexpr (std::is_same_v<Key, std::string_view>) {
+      // The size of a short key needs no arithmetic.
+      if (is_short_and_padded(key) && batch_.fits(1 + short_size + value_size)) [[likely]] {
+        write(write_short(batch_.add_fitting(1 + key.size(), value_size), key), value);
+        return;
+      }
+    }
+    const std::size_t key_size = Writable<Key>::size(key);
     char* out = nullptr;
     if (batch_.fits(key_size + value_size)) [[likely]] {
       out = batch_.add_fitting(key_size, value_size);
@@ -50,21 +57,29 @@ class Emitter : public TaskContext {
   void note_padded(std::string_view bytes) { padded_ = bytes; }
 
  private:
+  static constexpr std::size_t short_size = 16;
+
+  [[nodiscard]] std::size_t offset_in_padded(std::string_view text) const {
+    return reinterpret_cast<std::uintptr_t>(text.data()) - reinterpret_cast<std::uintptr_t>(padded_.data());
+  }
+
+  [[nodiscard]] bool is_short_and_padded(std::string_view text) const {
+    return text.size() <= short_size && offset_in_padded(text) < padded_.size();
+  }
+
+  /// A short piece of the input line, such as a word, is copied with one fixed-size memcpy. The extra bytes
+  /// come from the input's padding, and land past the end of the field.
+  [[gnu::always_inline]] char* write_short(char* out, std::string_view text) const {
+    const std::size_t offset = offset_in_padded(text);
+    *out = static_cast<char>(text.size());
+    std::memcpy(out + 1, padded_.data() + offset, short_size);
+    return out + 1 + text.size();
+  }
+
   template <class T>
   [[gnu::always_inline]] char* write(char* out, const T& field) const {
-    // A short piece of the input line, such as a word, is copied with one fixed-size memcpy. The extra bytes
-    // come from the input's padding, and land past the end of the field.
-    constexpr std::size_t move = 16;
     if constexpr (std::is_same_v<T, std::string_view>) {
-      const auto address = [](std::string_view text) {
-        return reinterpret_cast<std::uintptr_t>(text.data());
-      };
-      const std::size_t offset = address(field) - address(padded_);
-      if (field.size() <= move && offset < padded_.size()) {
-        *out = static_cast<char>(field.size());
-        std::memcpy(out + 1, padded_.data() + offset, move);
-        return out + 1 + field.size();
-      }
+      if (is_short_and_padded(field)) return write_short(out, field);
     }
     return Writable<T>::write(out, field);
   }

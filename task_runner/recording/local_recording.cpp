@@ -13,6 +13,7 @@
 #include "os/folder.hpp"
 #include "os/random.hpp"
 #include "os/raw_buffer.hpp"
+#include "storage/writing.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -22,15 +23,11 @@ namespace fs = std::filesystem;
 constexpr mode_t private_folder = 0700;
 constexpr mode_t private_file = 0600;
 
-void set_mode(const std::string& path, mode_t mode) {
-  if (::chmod(path.c_str(), mode) != 0) throw os::IoError("protect", path, errno);
-}
-
 /// The folder may exist.
 void make_private_folder(const std::string& path) {
   if (::mkdir(path.c_str(), private_folder) != 0 && errno != EEXIST)
     throw os::IoError("create the folder", path, errno);
-  set_mode(path, private_folder);
+  storage::set_mode(path, private_folder);
 }
 
 /// With links followed, even one whose target is yet to be created.
@@ -67,12 +64,12 @@ void link_or_copy(const std::string& from, const std::string& to, TaskStatus& st
     }
     copy.close();
   }
-  set_mode(to, private_file);
+  storage::set_mode(to, private_file);
 }
 
 void write_private_file(const std::string& path, std::string_view text) {
   os::replace_file(path, text, private_file);
-  set_mode(path, private_file);
+  storage::set_mode(path, private_file);
 }
 
 void require_free_folder(const RecordingOptions& place, const std::string& output) {

@@ -28,7 +28,7 @@ std::unique_ptr<ByteSink> AttemptOutput::create(const std::string& name) {
   const std::string path = joined(folder_, name);
   if (name.find('/') != std::string::npos) os::make_directories(parent_of(path));
   parts_.insert(path);
-  return create_file(path, options_, SyncedBy::caller);
+  return create_part(path, options_);
 }
 
 void AttemptOutput::finish() const {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 
@@ -13,12 +14,14 @@
 namespace faro::storage {
 namespace {
 
+enum class Role { file, part };
+
 class OutputFile final : public ByteSink {
  public:
-  OutputFile(const std::string& path, const WriteOptions& options, SyncedBy synced_by)
+  OutputFile(const std::string& path, const WriteOptions& options, Role role)
       : file_(os::File::create(path, DEFFILEMODE & ~options.umask.value_or(0))),
         syncs_(options.syncs),
-        synced_by_(synced_by) {
+        role_(role) {
     // open() also applied the process's umask, which may have removed more permissions.
     if (options.umask && ::fchmod(file_.descriptor(), DEFFILEMODE & ~*options.umask) != 0)
       throw os::IoError("set the mode of", path, errno);
@@ -31,24 +34,33 @@ class OutputFile final : public ByteSink {
   }
 
   void close() override {
-    if (std::exchange(syncs_, false) && synced_by_ == SyncedBy::close) file_.sync();
+    if (std::exchange(syncs_, false) && role_ == Role::file) file_.sync();
     file_.close();
   }
 
  private:
   static constexpr off_t write_back_step = off_t{4} << 20;
+  static constexpr off_t cached_tail = off_t{32} << 20;
 
   /// Starts write-back of whole `write_back_step`s only, so that no page is written twice. A failure is
   /// ignored, since fsync reports it later.
   void start_write_back() {
     const off_t end = size_ - size_ % write_back_step;
     ::sync_file_range(file_.descriptor(), written_back_, end - written_back_, SYNC_FILE_RANGE_WRITE);
+    if (role_ == Role::part && end > cached_tail)
+      drop_pages(std::max<off_t>(written_back_ - cached_tail, 0), end - cached_tail);
     written_back_ = end;
+  }
+
+  /// Lets the next writes reuse these pages, which is cheaper than taking fresh ones or evicting the map
+  /// outputs. The kernel keeps those that are not on the disk yet, so on a slow disk the part stays cached.
+  void drop_pages(off_t from, off_t to) const {
+    ::posix_fadvise(file_.descriptor(), from, to - from, POSIX_FADV_DONTNEED);
   }
 
   os::File file_;
   bool syncs_;
-  SyncedBy synced_by_;
+  Role role_;
   off_t size_ = 0;
   off_t written_back_ = 0;
 };
@@ -60,9 +72,12 @@ bool is_folder(const std::string& path) {
 
 }  // namespace
 
-std::unique_ptr<ByteSink> create_file(const std::string& path, const WriteOptions& options,
-                                      SyncedBy synced_by) {
-  return std::make_unique<OutputFile>(path, options, synced_by);
+std::unique_ptr<ByteSink> create_file(const std::string& path, const WriteOptions& options) {
+  return std::make_unique<OutputFile>(path, options, Role::file);
+}
+
+std::unique_ptr<ByteSink> create_part(const std::string& path, const WriteOptions& options) {
+  return std::make_unique<OutputFile>(path, options, Role::part);
 }
 
 void create_folder(const std::string& path, const WriteOptions& options) {

@@ -10,12 +10,13 @@
 /// durable only once its folder has been synced too.
 namespace faro::storage {
 
-enum class SyncedBy { close, caller };
+/// Throws if the file exists. With `options.syncs`, write-back starts as the file grows, and close() waits
+/// for the rest.
+std::unique_ptr<ByteSink> create_file(const std::string& path, const WriteOptions& options);
 
-/// Throws if the file exists. With `options.syncs`, write-back starts as the file grows, and `synced_by` says
-/// what waits for the rest.
-std::unique_ptr<ByteSink> create_file(const std::string& path, const WriteOptions& options,
-                                      SyncedBy synced_by = SyncedBy::close);
+/// As create_file(), but the caller must sync the file, and what has reached the disk may leave the page
+/// cache.
+std::unique_ptr<ByteSink> create_part(const std::string& path, const WriteOptions& options);
 
 /// Throws if the folder exists. Nothing is synced.
 void create_folder(const std::string& path, const WriteOptions& options);

@@ -1,5 +1,5 @@
-// Loaded with LD_PRELOAD, this adds a line to the file $SYNC_LOG for each sync and rename: the call, a tab
-// and the path. If $FOLDER_SYNC_ERROR is set, a folder's sync fails with that error number, and
+// Loaded with LD_PRELOAD, this adds a line to the file $SYNC_LOG for each sync, fadvise and rename: the
+// call, a tab and the path. If $FOLDER_SYNC_ERROR is set, a folder's sync fails with that error number, and
 // $PART_SYNC_ERROR does the same for a part's.
 
 #include <dlfcn.h>
@@ -39,6 +39,7 @@ std::string path_of(int descriptor) {
 extern "C" {
 long wrap_fsync(int descriptor) __asm__("fsync");
 long wrap_write_back(int descriptor, off_t offset, off_t size, unsigned flags) __asm__("sync_file_range");
+int wrap_fadvise(int descriptor, off_t offset, off_t size, int advice) __asm__("posix_fadvise");
 long wrap_renameat2(int from_folder, const char* from, int to_folder, const char* to,
                     unsigned flags) __asm__("renameat2");
 long wrap_rename(const char* from, const char* to) __asm__("rename");
@@ -59,6 +60,12 @@ long wrap_fsync(int descriptor) {
 long wrap_write_back(int descriptor, off_t offset, off_t size, unsigned flags) {
   record("write-back", path_of(descriptor));
   return ::syscall(SYS_sync_file_range, descriptor, offset, size, flags);
+}
+
+int wrap_fadvise(int descriptor, off_t offset, off_t size, int advice) {
+  if (advice == POSIX_FADV_DONTNEED)
+    record("drop " + std::to_string(offset >> 20) + "+" + std::to_string(size >> 20), path_of(descriptor));
+  return 0;
 }
 
 long wrap_renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {

@@ -46,6 +46,13 @@ def test_write_back_starts_while_a_part_is_written(calls):
     assert syncs(made)[0] == "part-m-00000"
 
 
+def test_all_but_the_last_32_mib_of_a_part_may_leave_the_page_cache(calls):
+    made = calls("run", "teragen", "450000", "out", "-Dmapreduce.job.maps=1")
+    assert [call for call in made if "drop" in call] == ["drop 0+4 part-m-00000", "drop 4+4 part-m-00000"]
+    made = calls("hadoop", "fs", "-put", "out/part-m-00000", f"file://{Path.cwd()}/copy")
+    assert "drop" not in {call.split()[0] for call in made}
+
+
 def test_many_parts_are_all_synced_before_the_mark(calls):
     names = syncs(calls("run", "wordcount", "text", "out", "-Dmapreduce.job.reduces=40"))
     assert sorted(names[: names.index("_SUCCESS")]) == [f"part-r-{number:05}" for number in range(40)]

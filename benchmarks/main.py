@@ -5,6 +5,7 @@ before it are deleted, and a cold run five seconds later.
 """
 
 import argparse
+import dataclasses
 import fnmatch
 import importlib
 import os
@@ -62,7 +63,7 @@ def parser() -> argparse.ArgumentParser:
     add("--markdown", type=Path, metavar="FILE", help="write the table and the contenders' settings")
     add("--svg", type=Path, metavar="FILE", help="draw the ratios")
     add("--page", type=Path, action="append", default=[], help="fill in a page's marked blocks; repeatable")
-    add("--no-run", action="store_true", help="only print and draw what --json holds")
+    add("--no-run", action="store_true", help="only print and draw what --json holds, or its ROWs")
     return arguments
 
 
@@ -120,7 +121,7 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
     wanted = chosen_rows(options.rows, options.quick)
     workspace = prepare(options)
     measured.machine = describe_machine(len(workspace.cores))
-    measured.program = output_of(workspace.faro, "--version").strip()
+    program = output_of(workspace.faro, "--version").strip()
     protocol = options.protocol or ("hot" if options.quick else "both")
     schedule = Schedule(
         turns=options.turns or (3 if options.quick else 5),
@@ -131,7 +132,7 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
     complete = True
     for row in wanted:
         try:
-            measured.rows[row.name] = measure(row, workspace, schedule)
+            measured.rows[row.name] = dataclasses.replace(measure(row, workspace, schedule), program=program)
         except BenchError as error:
             say(f"bench: {row.name} failed: {error}")
             measured.rows.pop(row.name, None)
@@ -153,11 +154,12 @@ def run(options: argparse.Namespace) -> int:
         raise BenchError("--no-run needs --json with a file that exists")
     measured = results.load(options.json) if is_stored else results.Results("")
     complete = options.no_run or run_rows(options, measured)
-    print(table.figures(measured), end="")
+    shown = measured.only(options.rows) if options.no_run else measured
+    print(table.figures(shown), end="")
     if options.markdown:
-        options.markdown.write_text(f"{table.figures(measured)}\n{table.settings(measured)}")
+        options.markdown.write_text(f"{table.figures(shown)}\n{table.settings(shown)}")
     if options.svg:
-        options.svg.write_text(chart(measured))
+        options.svg.write_text(chart(shown))
     for path in options.page:
         path.write_text(page.filled(path, measured))
     return 0 if complete else 1

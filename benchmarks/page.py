@@ -4,34 +4,25 @@ A block starts with a line such as `<!-- tools/bench summary sort wordcount* -->
 its rows, and ends with the line `<!-- end -->`.
 """
 
-import fnmatch
 import re
 from pathlib import Path
 
 from benchmarks import table
-from benchmarks.results import Results, RowResult
+from benchmarks.results import Results
 from benchmarks.workspace import BenchError
 
 BLOCK = re.compile(r"^(<!-- tools/bench (\w+)(.*) -->\n)(?s:.*?)^(<!-- end -->)$", re.MULTILINE)
 
 
-def rows_named(patterns: list[str], results: Results) -> list[RowResult]:
-    rows = []
-    for pattern in patterns:
-        names = fnmatch.filter(results.rows, pattern)
-        if not names:
-            raise BenchError(f"no row called {pattern} has been measured")
-        rows += [results.rows[name] for name in names]
-    return rows
-
-
-def block(kind: str, patterns: list[str], results: Results) -> str:
+def block(kind: str, results: Results) -> str:
+    rows = results.rows.values()
     if kind == "machine":
-        return f"Measured with {results.program} on {results.machine}.\n"
+        programs = " and ".join(dict.fromkeys(row.program for row in rows))
+        return f"Measured with {programs} on {results.machine}.\n"
     if kind == "summary":
-        return table.summary(rows_named(patterns, results))
+        return table.summary(rows)
     if kind == "details":
-        return table.details(rows_named(patterns, results))
+        return table.details(rows)
     raise BenchError(f"a block is of the kind machine, summary or details, not {kind}")
 
 
@@ -39,7 +30,7 @@ def filled(path: Path, results: Results) -> str:
     """The page's text, with each block written afresh."""
     try:
         text, blocks = BLOCK.subn(
-            lambda found: f"{found[1]}\n{block(found[2], found[3].split(), results)}\n{found[4]}",
+            lambda found: f"{found[1]}\n{block(found[2], results.only(found[3].split()))}\n{found[4]}",
             path.read_text(),
         )
     except BenchError as error:

@@ -1,6 +1,7 @@
 """What was measured, and its JSON file."""
 
 import dataclasses
+import fnmatch
 import json
 import statistics
 from dataclasses import dataclass, field
@@ -34,6 +35,7 @@ class RowResult:
     memory_limit_mb: float | None
     entries: list[Entry]
     extra_limits: dict[str, float] = field(default_factory=dict)
+    program: str = ""  # What `faro --version` printed.
 
     def ratio(self, peer: Entry, protocol: str = "hot") -> float | None:
         """How many times better than `peer` the first contender is, by their medians."""
@@ -48,7 +50,16 @@ class RowResult:
 class Results:
     machine: str
     rows: dict[str, RowResult] = field(default_factory=dict)
-    program: str = ""  # What `faro --version` printed.
+
+    def only(self, patterns: list[str]) -> "Results":
+        """The rows that the patterns name, in the patterns' order. No pattern means every row."""
+        chosen = Results(self.machine)
+        for pattern in patterns or ["*"]:
+            names = fnmatch.filter(self.rows, pattern)
+            if patterns and not names:
+                raise BenchError(f"no row called {pattern} has been measured")
+            chosen.rows |= {name: self.rows[name] for name in names}
+        return chosen
 
     def save(self, path: Path) -> None:
         partial = path.with_name(path.name + ".partial")
@@ -63,7 +74,7 @@ def load(path: Path) -> Results:
         stored = json.loads(path.read_text())
         if stored["version"] != FORMAT_VERSION:
             raise ValueError(f"its version is {stored['version']}, not {FORMAT_VERSION}")
-        results = Results(stored["machine"], program=stored.get("program", ""))
+        results = Results(stored["machine"])
         for name, row in stored["rows"].items():
             for entry in row["entries"]:
                 entry["samples"] = {

@@ -135,3 +135,17 @@ def test_the_serial_part_is_the_time_outside_tasks_the_driver_and_a_lone_reduce(
     extras = importlib.import_module("benchmarks.serial").serial_extras(tmp_path / "counters", usage)
     assert extras["s outside tasks"] == 0.75
     assert extras["speed-up on 16 cores"] == pytest.approx(10 / (serial + (10 - serial) / 16))
+
+
+def test_a_page_names_the_programs_that_measured_its_rows_and_a_chart_can_show_some_rows(tmp_path):
+    stored = json.loads(STORED.read_text())
+    row = stored["rows"]["sort"]
+    stored["rows"] = {name: row | {"name": name, "program": f"faro {name}"} for name in ("old", "new")}
+    runs, page, chart = tmp_path / "runs.json", tmp_path / "page.md", tmp_path / "chart.svg"
+    runs.write_text(json.dumps(stored))
+    page.write_text("".join(f"<!-- tools/bench machine{rows} -->\n<!-- end -->\n" for rows in ("", " old")))
+    bench("--no-run", "--json", runs, "--page", page, "--svg", chart, "new")
+    said = [line.partition(" on ")[0] for line in page.read_text().splitlines() if "Measured" in line]
+    assert said == ["Measured with faro old and faro new", "Measured with faro old"]
+    assert "new, against" in chart.read_text()
+    assert "old, against" not in chart.read_text()

@@ -11,12 +11,15 @@
 #include "conf/text.hpp"
 #include "os/buffer.hpp"
 #include "os/error.hpp"
+#include "os/log.hpp"
 #include "storage/attempt_output.hpp"
 #include "storage/background_sync.hpp"
 #include "storage/committer.hpp"
 #include "storage/file_systems.hpp"
+#include "task_runner/chain/skipped_records.hpp"
 #include "task_runner/local/job_folders.hpp"
 #include "task_runner/local/local_options.hpp"
+#include "task_runner/local/local_output_files.hpp"
 #include "task_runner/task/helper_processes.hpp"
 #include "task_runner/task/reduce_task.hpp"
 #include "task_runner/task/side_files.hpp"
@@ -69,8 +72,21 @@ class Reduces {
     task_runner::copy_linked_scratch(files.folder(), folders.scratch);
     files.finish();
     sync_.add_files_in(files.folder());
-    storage::commit_files(files.folder(), result_);
+    for (const std::string& name : storage::commit_files(files.folder(), result_)) {
+      os::log(os::LogLevel::warning,
+              fmt::format("reduce {} replaced the output file {}, which was already committed", partition,
+                          os::printable(name)));
+    }
     folders.discard(id);
+  }
+
+  /// Checks and reports what the reduces have skipped together, as a job's driver does.
+  void gather_skipped(const std::string& output) {
+    task_runner::LocalOutputFiles files(storage::storage_options(plan_.tasks.settings));
+    task_runner::JobResult result;
+    result.counters = task_.status().snapshot().counters;
+    task_runner::SkippedRecords().gather(plan_, {result_, output}, files, result);
+    for (const std::string& warning : result.warnings) os::log(os::LogLevel::warning, warning);
   }
 
   void publish() {
@@ -100,7 +116,8 @@ std::vector<std::uint32_t> partitions_to_reduce(const Invocation& invocation, co
 void reduce_partitions(const Invocation& invocation, const ReplaySource& source) {
   const std::vector<std::uint32_t> partitions = partitions_to_reduce(invocation, source);
   const task_runner::JobPlan plan = plan_replayed_reduces(invocation, source);
-  const task_runner::JobRecipe recipe = task_runner::make_recipe(plan.job, plan.tasks, source.spill_key);
+  task_runner::JobRecipe recipe = task_runner::make_recipe(plan.job, plan.tasks, source.spill_key);
+  recipe.skip.is_standalone = invocation.has("--partition");
   const conf::Settings& settings = plan.tasks.settings;
   const std::string output =
       storage::FileSystems(storage::storage_options(settings)).disk_path(invocation.value("--output"));
@@ -119,6 +136,7 @@ void reduce_partitions(const Invocation& invocation, const ReplaySource& source)
       throw os::Error(fmt::format("reduce {} failed\n  {}", partition, error.what()));
     }
   }
+  reduces.gather_skipped(output);
   // Write the counters before the commit, so that a failure to write them leaves no output.
   report_counters(invocation, task.status().snapshot().counters);
   task.status().keep_alive();

@@ -1,11 +1,13 @@
 #include "task_runner/plan/parallel_tasks.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "codec/split_stream.hpp"
 #include "conf/table/input_output.hpp"
 #include "conf/table/jobs.hpp"
 #include "conf/table/streaming.hpp"
+#include "conf/table/task_processes.hpp"
 #include "os/url_text.hpp"
 #include "record/options.hpp"
 #include "task_runner/formats/format_options.hpp"
@@ -34,6 +36,13 @@ std::vector<FileSplit> splits_for_slots(const JobPlan& plan, std::uint64_t input
   return make_input_format(plan.job, settings)->splits(*plan.input, SettingsReader(settings));
 }
 
+bool gives_variables(std::string_view key) {
+  const auto& lists = conf::task_processes;
+  return std::ranges::any_of(std::array{conf::streaming.added_variables.name, lists.map_env.name,
+                                        lists.child_env.name, lists.admin_env.name},
+                             [&](std::string_view name) { return key.starts_with(name); });
+}
+
 InputMentions mentions_in(const TaskPlan& tasks) {
   const conf::Settings& settings = tasks.settings;
   JobScripts scripts{.shipping = shipping_options(settings, tasks.job.named_files),
@@ -42,9 +51,11 @@ InputMentions mentions_in(const TaskPlan& tasks) {
        {conf::streaming.map_command, conf::streaming.combine_command, conf::streaming.reduce_command})
     scripts.commands.push_back(os::url_decoded(settings.get(command)));
   // A script may get the variable's name, or its value, through -cmdenv or another setting.
-  for (conf::Entry& entry : settings.entries())
+  for (conf::Entry& entry : settings.entries()) {
+    if (gives_variables(entry.key)) scripts.variables.push_back(entry.value);
     if (entry.key != conf::streaming.input_dirs.name && entry.key != conf::streaming.output_dir.name)
       scripts.values.push_back(std::move(entry.value));
+  }
   return find_input_mentions(scripts);
 }
 

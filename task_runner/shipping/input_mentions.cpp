@@ -149,15 +149,50 @@ class Search {
   std::set<std::pair<dev_t, ino_t>> searched_;
 };
 
-/// Searches what a command uses without its being shipped: what it names by an absolute path, programs along
-/// PATH, and files of the work folder.
-void search_unshipped(const std::string& command, const std::string& work_folder, Search& search) {
-  const char* const search_path = std::getenv("PATH");
-  const auto program_folders = conf::split(search_path != nullptr ? search_path : "", ":");
+/// `word`, with a leading ~, $NAME or ${NAME} replaced as a shell that this process starts would.
+std::string expanded(const std::string& word) {
+  const std::string first = word.substr(0, word.find('/'));
+  if (first != "~" && !first.starts_with('$')) return word;
+  std::string name = first == "~" ? "HOME" : first;
+  std::erase_if(name, [](char byte) { return byte == '$' || byte == '{' || byte == '}'; });
+  const char* const value = std::getenv(name.c_str());
+  return value != nullptr ? value + word.substr(first.size()) : word;
+}
+
+/// Every path that PATH or one of the job's variables holds. Any of them may lead a command to its program.
+std::set<std::string> paths_in_variables(const std::vector<std::string>& variables) {
+  std::set<std::string> paths;
+  const auto add = [&](std::string_view list) {
+    for (const std::string_view item : conf::split(list, ":")) {
+      if (std::string path = expanded(std::string(item)); !path.empty()) paths.insert(std::move(path));
+    }
+  };
+  if (const char* const search_path = std::getenv("PATH")) add(search_path);
+  for (const std::string& text : variables) {
+    // A value may hold spaces, and may be followed by a space or a comma and the next variable's name.
+    for (const std::string_view piece : conf::split(text, "=")) {
+      add(piece);
+      add(piece.substr(0, piece.find_last_of(" ,")));
+    }
+  }
+  return paths;
+}
+
+/// Searches what a command uses without its being shipped: what it names by an absolute path or through a
+/// variable, programs along PATH, and files of the work folder.
+void search_unshipped(const std::string& command, const std::string& work_folder,
+                      const std::set<std::string>& variable_paths, Search& search) {
   for (const std::string& word : command_words(command)) {
-    visit_path_words(word, [&](const std::string& part) {
-      if (part.find('/') == std::string::npos)
-        for (const std::string_view folder : program_folders) search.tree(fs::path(folder) / part, 0);
+    visit_path_words(word, [&](const std::string& written) {
+      const std::size_t slash = written.find('/');
+      for (const fs::path start : variable_paths) {
+        if (written.starts_with('$')) {
+          search.tree(slash == std::string::npos ? start : start / written.substr(slash + 1), 0);
+        } else if (slash == std::string::npos) {
+          search.tree(start / written, 0);
+        }
+      }
+      const std::string part = expanded(written);
       if (!part.starts_with('/') && work_folder.empty()) return false;
       const fs::path path = fs::path(work_folder) / part;
       // A slash by itself is more often a separator.
@@ -173,9 +208,10 @@ void search_unshipped(const std::string& command, const std::string& work_folder
 InputMentions find_input_mentions(const JobScripts& scripts) {
   Search search;
   for (const std::string& value : scripts.values) search.text(value);
+  const std::set<std::string> variable_paths = paths_in_variables(scripts.variables);
   for (const std::string& command : scripts.commands) {
     search.text(command);
-    search_unshipped(command, scripts.work_folder, search);
+    search_unshipped(command, scripts.work_folder, variable_paths, search);
   }
   const ShippingOptions& shipping = scripts.shipping;
   for (const std::string& path : shipping.named.paths)

@@ -12,6 +12,8 @@ struct JobScripts {
   std::vector<std::string> commands = {};
   /// Other text that the commands can see, such as the values of settings.
   std::vector<std::string> values = {};
+  /// The values of the settings that give the commands environment variables.
+  std::vector<std::string> variables = {};
   ShippingOptions shipping = {};
   /// Where the commands run, if the user chose that.
   std::string work_folder = {};

@@ -210,6 +210,16 @@ PLACES = {
     "an absolute path": ("map.sh", bytes, ["-mapper", "sh '{}/map.sh'"]),
     "an absolute folder": ("lib/map.sh", bytes, ["-mapper", "sh -c 'cd \"{}/lib\"; sh map.sh'"]),
     "a program along PATH": ("bin/my-mapper", bytes, ["-mapper", "my-mapper"]),
+    "the PATH of -cmdenv": ("own/run", bytes, ["-mapper", "run", "-cmdenv", "PATH={}/own:/usr/bin:/bin"]),
+    "the PATH of maps": (
+        "own/run",
+        bytes,
+        ["-mapper", "run", "-Dmapreduce.map.env=A=1,PATH=$HOME/own:$PATH"],
+    ),
+    "the home folder": ("own/map.sh", bytes, ["-mapper", "sh -c 'sh ~/own/map.sh'"]),
+    "an inherited variable": ("own/map.sh", bytes, ["-mapper", "sh -c 'sh \"$HOME\"/own/map.sh'"]),
+    "a folder in a variable": ("own/a", bytes, ["-mapper", "sh -c 'sh \"$D/a\"'", "-cmdenv", "D={}/own"]),
+    "a script in a variable": ("own/a", bytes, ["-mapper", "sh -c 'sh \"$S\"'", "-cmdenv", "S={}/own/a B=1"]),
     "the work folder": ("w/map.sh", bytes, ["-mapper", "sh map.sh", "-Dfaro.streaming.work.dir={}/w"]),
     "a shipped folder": ("lib/a/b.py", bytes, ["-mapper", "cat", "-files", "lib"]),
     "across two reads": ("a", lambda text: b" " * 65520 + text, ["-mapper", "cat", "-files", "a"]),
@@ -229,7 +239,7 @@ PLACES = {
 def test_files_share_a_mapper_unless_the_code_mentions_their_name(small, place, variable, count):
     name, pack, words = PLACES[place]
     small.write(name, pack(f"cat # uses ${variable}\n".encode() + b"#" * 200), 0o755)
-    environment = os.environ | {"PATH": f"{small.folder}/bin:{os.environ['PATH']}"}
+    environment = os.environ | {"PATH": f"{small.folder}/bin:{os.environ['PATH']}", "HOME": str(small.folder)}
     output = small.run(*PARALLEL, *(word.format(small.folder) for word in words), env=environment)
     assert (len(records(output)), maps(small)) == (12, count)
 

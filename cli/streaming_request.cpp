@@ -160,7 +160,7 @@ task_runner::JobRequest streaming_request(const Invocation& invocation) {
   auto settings = Translation{invocation}.settings();
   conf::finish_loading(settings);
   warn_of_unknown_protocols(settings);
-  auto named = task_runner::files_named_by_commands(settings, invocation.value("-output"));
+  auto named = task_runner::files_named_by_commands(settings);
   if (invocation.has("-verbose")) {
     for (const auto& entry : settings.entries()) {
       fmt::print(stderr, "STREAM: {}={}\n", os::printable(entry.key),

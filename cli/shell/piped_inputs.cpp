@@ -126,7 +126,7 @@ bool link_instead(const std::optional<std::string>& file, const std::string& pat
 PipedInputs::PipedInputs(const std::vector<std::string>& inputs) {
   for (const std::string& list : inputs) {
     std::vector<std::string_view> items = storage::split_path_list(list);
-    const auto is_pipe = [](std::string_view item) { return pipe_named(item).has_value(); };
+    const auto is_pipe = [](std::string_view item) { return pipe_named(item) || descriptor_named(item); };
     // A list with no pipe stays whole, since it may be one file's name.
     if (os::exists(list) || std::ranges::none_of(items, is_pipe)) items = {list};
     for (const std::string_view item : items) add(item);
@@ -150,6 +150,7 @@ std::optional<PipedInputs::Pipe> PipedInputs::pipe_named(std::string_view word) 
 void PipedInputs::add(std::string_view word) {
   inputs_.emplace_back(word);
   std::optional<Pipe> pipe = pipe_named(word);
+  if (!pipe && descriptor_named(word)) inputs_.back().insert(0, "file://");
   if (!pipe) return;
   for (const Pipe& earlier : pipes_) {
     if (earlier.device != pipe->device || earlier.inode != pipe->inode) continue;

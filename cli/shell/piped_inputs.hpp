@@ -29,6 +29,8 @@ class PipedInputs {
   explicit PipedInputs(const std::vector<std::string>& inputs);
 
   [[nodiscard]] bool empty() const { return pipes_.empty(); }
+  /// The inputs as they stand, in which a name such as /dev/stdin has the scheme of this machine's files.
+  [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
   /// The file that `-` reads, if stdin is a file with a name.
   [[nodiscard]] const std::optional<std::string>& stdin_file() const { return stdin_file_; }
 

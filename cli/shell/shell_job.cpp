@@ -1,5 +1,7 @@
 #include "cli/shell/shell_job.hpp"
 
+#include <cstdlib>
+
 #include "cli/shell/descriptors.hpp"
 #include "cli/shell/piped_inputs.hpp"
 #include "conf/table/input_output.hpp"
@@ -9,9 +11,11 @@
 #include "conf/table/text_input.hpp"
 #include "storage/glob.hpp"
 #include "storage/local_disks.hpp"
+#include "storage/path.hpp"
 #include "task_runner/local/local_backend.hpp"
 #include "task_runner/local/local_options.hpp"
 #include "task_runner/shipping/shipped_files.hpp"
+#include "task_runner/shipping/work_folder.hpp"
 #include "yarn/files/client_files.hpp"
 #include "yarn/job/cluster_backend.hpp"
 
@@ -44,10 +48,28 @@ class StdoutObserver final : public JobObserver {
   const JobDefinition* job_;
 };
 
+/// The words `sort` or `wc` mean the programs, even where a folder has that name.
+bool is_in_folder_named_like_program(const std::string& path) {
+  const char* const search_path = std::getenv("PATH");
+  const std::string first = path.substr(0, path.find('/'));
+  return first == "aggregate" || (search_path != nullptr && !find_program(first, "/", search_path).empty());
+}
+
+/// What the commands name by relative paths, shipped or not.
+void add_named_files(const NamedFiles& named, std::vector<std::string>& files) {
+  for (const auto* const paths : {&named.paths, &named.left_out}) {
+    for (const std::string& path : *paths) {
+      if (!path.ends_with('/') && !is_in_folder_named_like_program(path))
+        files.push_back("file://" + storage::joined(named.start_folder, path));
+    }
+  }
+}
+
 std::vector<std::string> other_inputs(const JobRequest& request, const PipedInputs& pipes) {
   std::vector<std::string> files;
   if (pipes.stdin_file()) files.push_back("file://" + *pipes.stdin_file());
   if (!request.reference.is_streaming) return files;
+  add_named_files(request.reference.named_files, files);
   const ShippingOptions shipping = shipping_options(request.settings);
   for (const ShippedFile& file : shipping.files) {
     const bool is_local = storage::is_local(storage::parse_uri(file.source));
@@ -80,7 +102,9 @@ std::vector<JobResult> ShellJob::run(JobObserver& observer) {
                  : local_backend(request_.settings, output,
                                  yarn::file_client_maker(yarn::file_server_options(request_.settings)));
 
-  if (!pipes.empty()) {
+  if (pipes.empty()) {
+    request_.paths.inputs = pipes.inputs();
+  } else {
     request_.paths.inputs =
         std::move(pipes).save({.folder = scratch(),
                                .adds_suffixes = !backend_->settings().get(conf::text_input.raw),

@@ -1,7 +1,6 @@
 #include "task_runner/shipping/named_files.hpp"
 
 #include <fmt/core.h>
-#include <fnmatch.h>
 #include <glob.h>
 #include <unistd.h>
 
@@ -91,7 +90,7 @@ std::vector<std::string> expansions(std::string word) {
 
 class Search {
  public:
-  Search(const std::vector<ShippedFile>& shipped, const std::string& output) : output_(pattern_for(output)) {
+  explicit Search(const std::vector<ShippedFile>& shipped) {
     for (const auto& file : shipped) taken_.insert(file.name);
   }
 
@@ -120,20 +119,12 @@ class Search {
     return normal.parent_path();
   }
 
-  [[nodiscard]] std::string pattern_for(std::string_view path) const {
-    return absolute(path.starts_with("file:") ? path.substr(path.find(':') + 1) : path);
-  }
-
-  [[nodiscard]] bool lies_in(const fs::path& path, const std::string& pattern) const {
-    return ::fnmatch(pattern.c_str(), absolute(path).c_str(), FNM_PATHNAME | FNM_LEADING_DIR) == 0;
-  }
-
-  /// `.` and `..` are not shipped, since they are far more often a pattern or a separator. Nor is the output,
-  /// or a name that -files or -archives already uses.
+  /// `.` and `..` are not shipped, since they are far more often a pattern or a separator. Nor is a name
+  /// that -files or -archives already uses.
   [[nodiscard]] bool may_ship(const fs::path& path) const {
     const auto normal = path.lexically_normal();
     const bool holds_start = (start_ / "").native().starts_with((fs::path{absolute(path)} / "").native());
-    return !holds_start && !taken_.contains(*normal.begin()) && !lies_in(path, output_);
+    return !holds_start && !taken_.contains(*normal.begin());
   }
 
   /// Returns whether there is something of that name.
@@ -168,7 +159,6 @@ class Search {
   }
 
   fs::path start_ = fs::current_path();
-  std::string output_;
   std::set<std::string> taken_;
   /// What the command's paths may be relative to: the start folder, and each that it enters with cd.
   std::vector<fs::path> folders_;
@@ -178,9 +168,9 @@ class Search {
 
 }  // namespace
 
-NamedFiles find_named_files(const std::vector<std::string>& commands, const std::vector<ShippedFile>& shipped,
-                            const std::string& output) try {
-  Search search(shipped, output);
+NamedFiles find_named_files(const std::vector<std::string>& commands,
+                            const std::vector<ShippedFile>& shipped) try {
+  Search search(shipped);
   for (const auto& command : commands) search.read_command(command);
   return {.start_folder = fs::current_path(),
           .paths = {search.paths().begin(), search.paths().end()},

@@ -8,10 +8,9 @@
 
 namespace faro::task_runner {
 
-/// Looks in the current folder for the files that `commands` name. `output` is the job's, as the user gave
-/// it. Warns of each word that is left out.
-NamedFiles find_named_files(const std::vector<std::string>& commands, const std::vector<ShippedFile>& shipped,
-                            const std::string& output);
+/// Looks in the current folder for the files that `commands` name. Warns of each word that is left out.
+NamedFiles find_named_files(const std::vector<std::string>& commands,
+                            const std::vector<ShippedFile>& shipped);
 
 /// The name of a folder in a YARN container. Each named file is in it, with its index in `paths` as its name.
 inline constexpr std::string_view named_files_link = "faro-named-files";

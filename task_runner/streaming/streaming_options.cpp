@@ -241,11 +241,11 @@ StreamingOptions streaming_options(const conf::Settings& settings, const NamedFi
   return options;
 }
 
-NamedFiles files_named_by_commands(const conf::Settings& settings, const std::string& output) {
+NamedFiles files_named_by_commands(const conf::Settings& settings) {
   if (!settings.get(conf::streaming.work_dir).empty()) return {};
   return find_named_files({command_of(Role::mapper, settings), command_of(Role::combiner, settings),
                            command_of(Role::reducer, settings)},
-                          shipped_files(settings), output);
+                          shipped_files(settings));
 }
 
 Protocol protocol_from(const conf::Settings& settings, const conf::Text& setting) {

@@ -122,6 +122,21 @@ def test_a_shipped_file_is_never_replaced():
     assert "it is an input of the job" in printed
 
 
+@pytest.mark.parametrize(
+    "mapper", ["sh -c 'cat - out/part-*'", "cat - out/part-00000", "python3 merge.py out", "cat - model"]
+)
+def test_what_a_command_names_is_never_replaced(mapper):
+    os.symlink("out/part-00000", "model")
+    assert "it is an input of the job" in faro(*FAILING[:-1], mapper, status=2).stderr
+    assert files_in("out") == OLD
+
+
+def test_an_output_may_be_named_like_a_program_of_the_job():
+    os.rename("out", "cat")
+    faro("streaming", "--overwrite", "-input", "in", "-output", "cat", "-mapper", "cat")
+    assert files_in("cat") == {"_SUCCESS": b"", "part-00000": b"not to be\t\nto be or\t\n"}
+
+
 def test_the_hdfs_folder_has_the_same_rules():
     count = [*COUNT, "-Dfaro.hdfs.root=hdfs"]
     faro(*count, "in", "hdfs:///out")

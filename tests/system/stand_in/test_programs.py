@@ -200,3 +200,14 @@ def test_a_task_uses_the_stand_in_with_the_jobs_settings(root):
     sh(f"HADOOP_CONF_DIR=conf FARO_HDFS_ROOT='../{root.name}' mapred streaming {options}")
     assert (root / "user/ann/out/side").read_text() == (root / "seen").read_text() == "b a\na\n"
     assert (root / "seen").stat().st_mode & 0o777 == 0o600
+
+
+def test_an_output_on_hdfs_may_have_the_name_of_a_local_folder_that_is_shipped(words):
+    sh("mkdir bin; echo cat > bin/map.sh; mapred streaming -input in -output bin -mapper 'sh bin/map.sh'")
+    assert sh("hdfs dfs -cat 'bin/part-*'").stdout == "a\t\nb a\t\n"
+
+
+def test_a_descriptor_of_a_plain_file_is_an_input_of_this_machine(words):
+    job = "echo z > file; mapred streaming -output - -mapper cat -input"
+    assert sh(f"{job} /dev/stdin < file").stdout == "z\t\n"
+    assert sh(f"{job} in,/dev/fd/3 3< file").stdout == "a\t\nb a\t\nz\t\n"

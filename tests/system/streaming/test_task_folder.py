@@ -257,7 +257,8 @@ def test_shipping_needs_no_flock(job):
     add_inputs(job, 3)
     job.write("map.sh", VANDAL)
     strace = f'strace -f -qq -o /dev/null -e trace=flock -e inject=flock:error=ENOLCK "{FARO}" "$@"'
-    program = job.write("../no-flock", f"#!/bin/sh\nexec {strace}\n", 0o755)
+    # LeakSanitizer cannot work in a process that is traced.
+    program = job.write("../no-flock", f"#!/bin/sh\nLSAN_OPTIONS=detect_leaks=0 exec {strace}\n", 0o755)
     seen = lines(job.run(*ship_for_the_vandal(job), "-input", "more", "-Dfaro.slots=2", program=program))
     assert seen == seen[:3] * 4
 

@@ -133,7 +133,7 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
     for row in wanted:
         try:
             measured.rows[row.name] = dataclasses.replace(measure(row, workspace, schedule), program=program)
-        except BenchError as error:
+        except (BenchError, OSError) as error:
             say(f"bench: {row.name} failed: {error}")
             measured.rows.pop(row.name, None)
             complete = False

@@ -18,7 +18,7 @@ struct DiskSegment {
   [[nodiscard]] const std::string& path() const { return map_file.empty() ? file.path() : map_file; }
 };
 
-/// The raw size of a segment with no records: its end marker.
+/// What follows the last record. A segment with no records holds only this.
 inline constexpr std::string_view end_marker = "\xff\xff";
 inline constexpr std::size_t empty_segment_size = end_marker.size();
 

@@ -1,5 +1,6 @@
 #include "cli/shell/shell_job.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "cli/shell/descriptors.hpp"
@@ -57,12 +58,13 @@ bool is_in_folder_named_like_program(const std::string& path) {
 
 /// What the commands name by relative paths, shipped or not.
 void add_named_files(const NamedFiles& named, std::vector<std::string>& files) {
-  for (const auto* const paths : {&named.paths, &named.left_out}) {
-    for (const std::string& path : *paths) {
-      if (!path.ends_with('/') && !is_in_folder_named_like_program(path))
-        files.push_back("file://" + storage::joined(named.start_folder, path));
-    }
+  const auto add = [&](const std::string& path) {
+    files.push_back("file://" + storage::joined(named.start_folder, path));
+  };
+  for (const std::string& path : named.paths) {
+    if (!path.ends_with('/') && !is_in_folder_named_like_program(path)) add(path);
   }
+  std::ranges::for_each(named.left_out, add);
 }
 
 std::vector<std::string> other_inputs(const JobRequest& request, const PipedInputs& pipes) {

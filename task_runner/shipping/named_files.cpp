@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <filesystem>
 #include <set>
@@ -39,6 +40,25 @@ bool is_link_upwards(const fs::path& folder) {
 bool is_spelt_as_path(const std::string& word) {
   const std::size_t first = word.find_first_of("/*?[{$");
   return first != std::string::npos && word[first] == '/';
+}
+
+/// Whether `word` stands in `command` only where a shell expects a program, and so does not mean a folder.
+bool is_only_run(std::string_view command, std::string_view word) {
+  const auto is_in_name = [&](std::size_t at) {
+    return at < command.size() && (std::isalnum(static_cast<unsigned char>(command[at])) != 0 ||
+                                   std::string_view("._-").find(command[at]) != std::string_view::npos);
+  };
+  bool is_run = false;
+  for (auto at = command.find(word); at != std::string_view::npos; at = command.find(word, at + 1)) {
+    if ((at > 0 && is_in_name(at - 1)) || is_in_name(at + word.size())) continue;
+    std::string_view before = command.substr(0, at);
+    before = before.substr(0, before.find_last_not_of(" \t'\"") + 1);
+    is_run =
+        before.empty() || std::ranges::any_of(std::array{"|", ";", "&", "$(", "sh -c"},
+                                              [&](const char* start) { return before.ends_with(start); });
+    if (!is_run) return false;
+  }
+  return is_run;
 }
 
 /// The files and folders that one word of a command names.
@@ -95,6 +115,7 @@ class Search {
   }
 
   void read_command(std::string_view command) {
+    command_ = command;
     folders_ = {""};
     std::string previous;
     for (const auto& word : command_words(command)) {
@@ -138,7 +159,7 @@ class Search {
     }
     if (!selection.is_too_large()) {
       for (const auto& path : selection.paths) keep(path);
-    } else if (too_large_.insert(part).second) {
+    } else if (!is_only_run(command_, part) && too_large_.insert(part).second) {
       os::log(
           os::LogLevel::warning,
           fmt::format("a command names {0}, which is not shipped: it has over {1} files or {2} MB. If the "
@@ -160,6 +181,7 @@ class Search {
 
   fs::path start_ = fs::current_path();
   std::set<std::string> taken_;
+  std::string_view command_;
   /// What the command's paths may be relative to: the start folder, and each that it enters with cd.
   std::vector<fs::path> folders_;
   std::set<std::string> paths_;

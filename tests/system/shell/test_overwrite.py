@@ -137,6 +137,29 @@ def test_an_output_may_be_named_like_a_program_of_the_job():
     assert files_in("cat") == {"_SUCCESS": b"", "part-00000": b"not to be\t\nto be or\t\n"}
 
 
+def make_output_too_large_to_ship(name):
+    os.rename("out", name)
+    os.truncate(Path(name, "part-00000"), 33 << 20)
+
+
+@pytest.mark.parametrize(
+    "mapper", ["ls sort", "sh -c 'sort | python3 merge.py sort'", """python3 -c "open('sort')" """]
+)
+def test_a_large_output_that_is_named_like_a_program_is_kept_if_it_is_an_argument(mapper):
+    make_output_too_large_to_ship("sort")
+    job = ["streaming", "--overwrite", "-input", "in", "-output", "sort", "-mapper", mapper]
+    assert "it is an input of the job" in faro(*job, status=2).stderr
+    assert os.path.getsize("sort/part-00000") == 33 << 20
+
+
+@pytest.mark.parametrize("mapper", ["sort", "sh -c 'sort'", "sh -c 'cat | sort # mysort.py'"])
+def test_a_large_output_may_be_named_like_a_program_that_the_job_runs(mapper):
+    make_output_too_large_to_ship("sort")
+    printed = faro("streaming", "--overwrite", "-input", "in", "-output", "sort", "-mapper", mapper).stderr
+    assert "not shipped" not in printed
+    assert files_in("sort") == {"_SUCCESS": b"", "part-00000": b"not to be\t\nto be or\t\n"}
+
+
 def test_the_hdfs_folder_has_the_same_rules():
     count = [*COUNT, "-Dfaro.hdfs.root=hdfs"]
     faro(*count, "in", "hdfs:///out")

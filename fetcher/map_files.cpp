@@ -13,6 +13,8 @@ using index_format::SpillRecord;
 /// With larger segments than fit in this, opening the files is a small part of the cost.
 constexpr std::size_t largest_window = std::size_t{64} << 10;
 constexpr std::size_t most_partitions = 256;
+/// How many windows ahead to prefetch.
+constexpr std::size_t lookahead = 8;
 /// What a window takes besides its entries and bytes, with a usual path.
 constexpr std::size_t window_overhead = sizeof(MapFiles::Window) + 256;
 
@@ -77,9 +79,18 @@ std::vector<MapFiles::Segment> MapFiles::find_all_small(std::uint32_t partition)
     const std::scoped_lock lock(mutex_);
     if (std::ranges::count(windows_, nullptr) > 0) return {};
     segments.reserve(windows_.size());
-    for (const auto& window : windows_) segments.push_back({.place = {}, .window = window});
+    for (std::size_t i = 0; i < windows_.size(); ++i) {
+      __builtin_prefetch(windows_[std::min(i + lookahead, windows_.size() - 1)].get());
+      segments.push_back({.place = {}, .window = windows_[i]});
+    }
   }
-  for (Segment& segment : segments) {
+  for (std::size_t i = 0; i < segments.size(); ++i) {
+    if (const Window& later = *segments[std::min(i + lookahead, segments.size() - 1)].window;
+        later.holds(partition)) {
+      __builtin_prefetch(later.places.data());
+      __builtin_prefetch(&later.places[partition - later.first_partition]);
+    }
+    Segment& segment = segments[i];
     segment = segment.window->holds(partition) ? segment_in(std::move(segment.window), partition)
                                                : find(segment.window->output, partition);
     if (!segment.window) return {};

@@ -19,7 +19,6 @@ mode_t mode_of(const std::string& path) {
 
 AttemptOutput::AttemptOutput(std::string folder, WriteOptions options)
     : folder_(std::move(folder)), options_(options) {
-  os::make_folder(folder_);
   // umask(2) cannot read the mask without setting it, which other threads would see.
   if (options_.umask) usual_rights_ = mode_of(folder_) & ACCESSPERMS;
 }

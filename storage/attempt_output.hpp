@@ -13,7 +13,7 @@ namespace faro::storage {
 /// commits them syncs them, with a BackgroundSync.
 class AttemptOutput {
  public:
-  /// Creates `folder`, which is inside a private one.
+  /// `folder` is empty, has the mode of a new folder, and is inside a private one.
   AttemptOutput(std::string folder, WriteOptions options);
 
   [[nodiscard]] const std::string& folder() const { return folder_; }

@@ -73,7 +73,6 @@ std::vector<std::string> commit_files(const std::string& from, const std::string
     if (is_taken) replaced.push_back(entry.name);
   }
   sync_folder(to, options);
-  ::rmdir(from.c_str());
   return replaced;
 }
 

@@ -24,7 +24,7 @@ void require_absent(const std::string& output);
 /// The path .NAME.`purpose` beside `output`, which no job takes for input.
 std::string hidden_sibling(const std::string& output, std::string_view purpose);
 
-/// Moves the contents of the folder `from` into the folder `to`, merging folders, and removes `from`. As in
+/// Moves the contents of the folder `from` into the folder `to`, merging folders. As in
 /// Hadoop, a file replaces one of the same name; the names of the replaced files are returned. Folders are
 /// synced only on request, since those of an OutputStage are synced once, when it is published.
 std::vector<std::string> commit_files(const std::string& from, const std::string& to,

@@ -10,6 +10,7 @@
 #include "os/file.hpp"
 #include "os/folder.hpp"
 #include "storage/path.hpp"
+#include "storage/preallocation.hpp"
 
 namespace faro::storage {
 namespace {
@@ -28,12 +29,14 @@ class OutputFile final : public ByteSink {
   }
 
   void write(std::string_view bytes) override {
+    preallocate(file_, size_, size_ + bytes.size());
     file_.write(bytes);
     size_ += static_cast<off_t>(bytes.size());
     if (syncs_ && size_ - written_back_ >= write_back_step) start_write_back();
   }
 
   void close() override {
+    trim_preallocation(file_, size_);
     if (std::exchange(syncs_, false) && role_ == Role::file) file_.sync();
     file_.close();
   }

@@ -5,6 +5,7 @@
 #include "cli/standalone_task.hpp"
 #include "os/buffer.hpp"
 #include "os/error.hpp"
+#include "os/folder.hpp"
 #include "storage/attempt_output.hpp"
 #include "storage/background_sync.hpp"
 #include "storage/committer.hpp"
@@ -67,7 +68,9 @@ int reduce(Invocation& invocation) {
 
   StandaloneTask task(settings);
   const os::LockedFolder stage = claim_stage(output, request.partition(), options.writing);
-  storage::AttemptOutput files(stage.path() + "/files", options.writing);
+  const std::string files_folder = stage.path() + "/files";
+  os::make_folder(files_folder);
+  storage::AttemptOutput files(files_folder, options.writing);
   const fetcher::ShuffleInput input = request.input();
   const auto create = [&](const std::string& name) { return files.create(name); };
   task_runner::run_reduce_task(

@@ -56,6 +56,7 @@ class Reduces {
     os::ScratchSpace scratch(folders.scratch_of(id));
     for (const std::string& folder : scratch.folders()) os::make_folder(folder);
     scratch.watch_writes([&](std::uint64_t bytes) { task_.scratch().count_written(bytes); });
+    task_runner::make_attempt_folder(folders.output_of(id));
     storage::AttemptOutput files(folders.output_of(id), options_.stage.writing);
     task_runner::run_reduce_task(
         recipe_,

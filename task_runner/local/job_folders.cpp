@@ -1,8 +1,11 @@
 #include "task_runner/local/job_folders.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "os/folder.hpp"
+#include "storage/path.hpp"
+#include "storage/writing.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -11,6 +14,8 @@ namespace {
 std::size_t first_disk(const JobFolders::AttemptId& attempt, std::size_t disks) {
   return (std::size_t{attempt.task} + attempt.attempt) % disks;
 }
+
+std::string spare_beside(const std::string& folder) { return storage::parent_of(folder) + "/spare"; }
 
 }  // namespace
 
@@ -36,6 +41,18 @@ void JobFolders::discard(const AttemptId& attempt) const {
   for (const std::string& folder : scratch_of(attempt)) os::remove_tree(folder);
   if (attempt.type == shuffle_protocol::TaskType::map) os::remove_tree(map_output_of(attempt));
   os::remove_tree(output_of(attempt));
+}
+
+void make_attempt_folder(const std::string& folder) {
+  if (storage::rename_to_new(spare_beside(folder), folder) != 0) os::make_folder(folder);
+}
+
+void remove_attempt_folder(const std::string& folder, const JobRules& rules) {
+  std::error_code unreadable;
+  if (rules.runs_commands || !std::filesystem::is_empty(folder, unreadable) ||
+      storage::rename_to_new(folder, spare_beside(folder)) != 0) {
+    os::remove_tree(folder);
+  }
 }
 
 MapOutputFiles map_output_files(const std::string& folder) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "faro/job_definition.hpp"
 #include "shuffle_protocol/ids.hpp"
 #include "task_runner/engine/map/collector.hpp"
 
@@ -34,6 +35,14 @@ struct JobFolders {
   /// Removes all that an attempt wrote, except its logs.
   void discard(const AttemptId& attempt) const;
 };
+
+/// Creates an attempt's scratch or output folder, by renaming the spare one beside it if there is one. For a
+/// short task, creating and removing folders would be much of the work.
+void make_attempt_folder(const std::string& folder);
+
+/// Removes such a folder, or keeps it as the spare one if it is empty. That of a job with commands is never
+/// kept, since a command may have changed its mode or left a process in it.
+void remove_attempt_folder(const std::string& folder, const JobRules& rules);
 
 /// Hadoop's names for a map's two files in `folder`.
 MapOutputFiles map_output_files(const std::string& folder);

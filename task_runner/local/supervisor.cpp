@@ -151,6 +151,7 @@ void Supervisor::commit(const AttemptRecord& attempt) {
   const std::string folder = parts_.folders.output_of(attempt.id);
   parts_.sync.add_files_in(folder);
   const std::vector<std::string> replaced = storage::commit_files(folder, parts_.output);
+  remove_attempt_folder(folder, parts_.plan.job.rules);
   if (!replaced.empty()) {
     parts_.result.warnings.push_back(
         fmt::format("{} replaced the output file {}, which was already committed", task_name(attempt.id),

@@ -9,6 +9,7 @@
 #include "os/folder.hpp"
 #include "os/process/process_tree.hpp"
 #include "storage/attempt_output.hpp"
+#include "storage/write_behind.hpp"
 #include "task_runner/chain/outcome.hpp"
 #include "task_runner/formats/format_options.hpp"
 #include "task_runner/formats/job_input.hpp"
@@ -41,7 +42,7 @@ std::vector<std::string> make_scratch(const std::vector<std::string>& folders) {
   std::vector<std::string> made;
   for (const std::string& folder : folders) {
     try {
-      os::make_folder(folder);
+      make_attempt_folder(folder);
       made.push_back(folder);
     } catch (const os::IoError&) {
       if (made.empty()) throw;
@@ -84,6 +85,7 @@ class Worker {
     const shuffle_protocol::TaskAttemptId& id = assignment.attempt;
     os::ScratchSpace scratch(make_scratch(setup_.folders.scratch_of(id)));
     disk_limits_.watch(scratch);
+    make_attempt_folder(setup_.folders.output_of(id));
     storage::AttemptOutput output(setup_.folders.output_of(id), writing_);
     const TaskEnvironment environment{
         .attempt = id,
@@ -91,7 +93,12 @@ class Worker {
         .scratch = scratch,
         .status = status,
         .input = *files_,
-        .create_output = [&](const std::string& name) { return output.create(name); },
+        .create_output =
+            [&](const std::string& name) {
+              const bool has_spare_core =
+                  id.type == shuffle_protocol::TaskType::reduce && recipe_.shuffle.merges_ahead;
+              return has_spare_core ? storage::write_behind(output.create(name)) : output.create(name);
+            },
         .output_folder = output.folder(),
         .log_folder = setup_.folders.logs_of(id)};
 
@@ -104,7 +111,7 @@ class Worker {
     }
     finish_helper_processes(output.folder(), recipe_.helpers, status);
     copy_linked_scratch(output.folder(), setup_.folders.scratch);
-    for (const std::string& folder : scratch.folders()) os::remove_tree(folder);
+    for (const std::string& folder : scratch.folders()) remove_attempt_folder(folder, recipe_.job.rules);
     output.finish();
     if (id.type == shuffle_protocol::TaskType::map && !setup_.recording.empty())
       record_map_output(setup_.recording, id, setup_.folders.map_output_of(id), status);

@@ -42,7 +42,7 @@ def test_a_chains_earlier_output_is_not_synced(calls):
 
 def test_write_back_starts_while_a_part_is_written(calls):
     made = calls("run", "teragen", "100000", "out", "-Dmapreduce.job.maps=1")
-    assert made[:2] == ["write-back part-m-00000"] * 2
+    assert made[: made.index("sync part-m-00000")].count("write-back part-m-00000") == 2
     assert syncs(made)[0] == "part-m-00000"
 
 

@@ -1,6 +1,9 @@
 #include "storage/writing.hpp"
 
 #include <gtest/gtest.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
 
 #include <random>
 
@@ -8,6 +11,18 @@
 #include "os/file.hpp"
 #include "storage/write_behind.hpp"
 #include "tests/support/files.hpp"
+
+namespace {
+bool is_disk_nearly_full = false;
+}  // namespace
+
+/// Replaces the C library's function in this program.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" int fstatfs(int descriptor, struct statfs* system) noexcept {
+  const auto result = static_cast<int>(::syscall(SYS_fstatfs, descriptor, system));
+  if (is_disk_nearly_full) system->f_bavail = 10'000;
+  return result;
+}
 
 namespace faro::storage {
 namespace {
@@ -49,6 +64,15 @@ TEST(Part, TakesNoMoreOfTheDiskThanItsBytesNeed) {
     EXPECT_TRUE(test::contents(folder / "part") == bytes) << size;
     EXPECT_LT(os::File::open(folder / "part").status().st_blocks * 512, size + mib);
   }
+}
+
+TEST(Part, ReservesNothingThatAnotherMayNeed) {
+  const test::TemporaryFolder folder;
+  const auto part = create_part(folder / "part", {});
+  is_disk_nearly_full = true;
+  part->write(std::string(5 * mib, 'x'));
+  is_disk_nearly_full = false;
+  EXPECT_LT(os::File::open(folder / "part").status().st_blocks * 512, 6 * mib);
 }
 
 TEST(WriteBehind, KeepsEveryByteInOrder) {

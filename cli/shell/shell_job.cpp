@@ -1,7 +1,6 @@
 #include "cli/shell/shell_job.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "cli/shell/descriptors.hpp"
 #include "cli/shell/piped_inputs.hpp"
@@ -15,8 +14,8 @@
 #include "storage/path.hpp"
 #include "task_runner/local/local_backend.hpp"
 #include "task_runner/local/local_options.hpp"
+#include "task_runner/shipping/named_files.hpp"
 #include "task_runner/shipping/shipped_files.hpp"
-#include "task_runner/shipping/work_folder.hpp"
 #include "yarn/files/client_files.hpp"
 #include "yarn/job/cluster_backend.hpp"
 
@@ -49,20 +48,13 @@ class StdoutObserver final : public JobObserver {
   const JobDefinition* job_;
 };
 
-/// The words `sort` or `wc` mean the programs, even where a folder has that name.
-bool is_in_folder_named_like_program(const std::string& path) {
-  const char* const search_path = std::getenv("PATH");
-  const std::string first = path.substr(0, path.find('/'));
-  return first == "aggregate" || (search_path != nullptr && !find_program(first, "/", search_path).empty());
-}
-
 /// What the commands name by relative paths, shipped or not.
 void add_named_files(const NamedFiles& named, std::vector<std::string>& files) {
   const auto add = [&](const std::string& path) {
     files.push_back("file://" + storage::joined(named.start_folder, path));
   };
   for (const std::string& path : named.paths) {
-    if (!path.ends_with('/') && !is_in_folder_named_like_program(path)) add(path);
+    if (!path.ends_with('/') && !is_program_name(path.substr(0, path.find('/')))) add(path);
   }
   std::ranges::for_each(named.left_out, add);
 }

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
+#include <cstdlib>
 #include <filesystem>
 #include <set>
 
@@ -16,6 +16,7 @@
 #include "os/log.hpp"
 #include "task_runner/shipping/command_words.hpp"
 #include "task_runner/shipping/path_words.hpp"
+#include "task_runner/shipping/work_folder.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -42,6 +43,20 @@ bool is_spelt_as_path(const std::string& word) {
   return first != std::string::npos && word[first] == '/';
 }
 
+/// Whether a shell would take what follows `text` for a program's name.
+bool expects_program(std::string_view text) {
+  for (;;) {
+    text = text.substr(0, text.find_last_not_of(" \t'\"(") + 1);
+    if (text.empty() || std::string_view("|;&$\n").find(text.back()) != std::string_view::npos) return true;
+    const std::string_view last = text.substr(text.find_last_of(" \t\n'\"(|;&") + 1);
+    text.remove_suffix(last.size());
+    if (last.starts_with('-')) return last.ends_with('c') && text.ends_with("sh ");
+    // A variable such as LC_ALL may be set before the program.
+    const std::size_t name_end = last.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
+    if (name_end == std::string_view::npos || last.find('=') != name_end || last.ends_with('=')) return false;
+  }
+}
+
 /// Whether `word` stands in `command` only where a shell expects a program, and so does not mean a folder.
 bool is_only_run(std::string_view command, std::string_view word) {
   const auto is_in_name = [&](std::size_t at) {
@@ -51,11 +66,7 @@ bool is_only_run(std::string_view command, std::string_view word) {
   bool is_run = false;
   for (auto at = command.find(word); at != std::string_view::npos; at = command.find(word, at + 1)) {
     if ((at > 0 && is_in_name(at - 1)) || is_in_name(at + word.size())) continue;
-    std::string_view before = command.substr(0, at);
-    before = before.substr(0, before.find_last_not_of(" \t'\"") + 1);
-    is_run =
-        before.empty() || std::ranges::any_of(std::array{"|", ";", "&", "$(", "sh -c"},
-                                              [&](const char* start) { return before.ends_with(start); });
+    is_run = expects_program(command.substr(0, at));
     if (!is_run) return false;
   }
   return is_run;
@@ -159,7 +170,7 @@ class Search {
     }
     if (!selection.is_too_large()) {
       for (const auto& path : selection.paths) keep(path);
-    } else if (!is_only_run(command_, part) && too_large_.insert(part).second) {
+    } else if (!(is_program_name(part) && is_only_run(command_, part)) && too_large_.insert(part).second) {
       os::log(
           os::LogLevel::warning,
           fmt::format("a command names {0}, which is not shipped: it has over {1} files or {2} MB. If the "
@@ -189,6 +200,11 @@ class Search {
 };
 
 }  // namespace
+
+bool is_program_name(const std::string& word) {
+  const char* const search_path = std::getenv("PATH");
+  return word == "aggregate" || (search_path != nullptr && !find_program(word, "/", search_path).empty());
+}
 
 NamedFiles find_named_files(const std::vector<std::string>& commands,
                             const std::vector<ShippedFile>& shipped) try {

@@ -8,6 +8,9 @@
 
 namespace faro::task_runner {
 
+/// Whether a command could mean a program by this word, as by `sort`, even where a folder has that name.
+bool is_program_name(const std::string& word);
+
 /// Looks in the current folder for the files that `commands` name. Warns of each word that is left out.
 NamedFiles find_named_files(const std::vector<std::string>& commands,
                             const std::vector<ShippedFile>& shipped);

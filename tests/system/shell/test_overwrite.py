@@ -143,7 +143,13 @@ def make_output_too_large_to_ship(name):
 
 
 @pytest.mark.parametrize(
-    "mapper", ["ls sort", "sh -c 'sort | python3 merge.py sort'", """python3 -c "open('sort')" """]
+    "mapper",
+    [
+        "ls sort",
+        "sh -c 'MODEL=sort ls'",
+        "sh -c 'sort | python3 merge.py sort'",
+        """python3 -c "open('sort')" """,
+    ],
 )
 def test_a_large_output_that_is_named_like_a_program_is_kept_if_it_is_an_argument(mapper):
     make_output_too_large_to_ship("sort")
@@ -152,12 +158,20 @@ def test_a_large_output_that_is_named_like_a_program_is_kept_if_it_is_an_argumen
     assert os.path.getsize("sort/part-00000") == 33 << 20
 
 
-@pytest.mark.parametrize("mapper", ["sort", "sh -c 'sort'", "sh -c 'cat | sort # mysort.py'"])
+@pytest.mark.parametrize(
+    "mapper", ["sort", "bash -ec '(sort)'", "sh -c 'cat | LC_ALL=C sort # mysort.py'", "sh -c 'true\nsort'"]
+)
 def test_a_large_output_may_be_named_like_a_program_that_the_job_runs(mapper):
     make_output_too_large_to_ship("sort")
     printed = faro("streaming", "--overwrite", "-input", "in", "-output", "sort", "-mapper", mapper).stderr
     assert "not shipped" not in printed
     assert files_in("sort") == {"_SUCCESS": b"", "part-00000": b"not to be\t\nto be or\t\n"}
+
+
+def test_a_large_output_is_kept_if_it_only_stands_where_a_program_could():
+    make_output_too_large_to_ship("model")
+    job = ["streaming", "--overwrite", "-input", "in", "-output", "model", "-mapper", "echo 'base|model'"]
+    assert "it is an input of the job" in faro(*job, status=2).stderr
 
 
 def test_the_hdfs_folder_has_the_same_rules():

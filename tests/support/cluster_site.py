@@ -67,6 +67,8 @@ HDFS_SITE = {"dfs.replication": 1, "dfs.blocksize": 64 << 20, "dfs.namenode.safe
 YARN_SITE = {
     "yarn.resourcemanager.hostname": "localhost",
     "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms": 300,
+    # By default all clusters of a user share this folder, and collide when they start together.
+    "yarn.node-attribute.fs-store.root-dir": "file://${hadoop.tmp.dir}/node-attributes",
     "yarn.scheduler.minimum-allocation-mb": 128,
     "yarn.nodemanager.hostname": "localhost",
     "yarn.nodemanager.aux-services": "mapreduce_shuffle",

@@ -96,13 +96,15 @@ def test_a_long_record_passes_whole_through_each_protocol(folder, protocol):
     assert parts("out")["part-00000"].count(line) == 1
 
 
-def test_the_driver_keeps_under_a_kilobyte_for_each_task(folder):
+@pytest.mark.parametrize(("reduces", "most_for_each"), [(0, 1024), (1, 1536)], ids=["driver", "reduce"])
+def test_the_largest_process_keeps_about_a_kilobyte_for_each_map(folder, reduces, most_for_each):
     (folder / "in").write_bytes(b"a word\n" * 6000)
     peaks = []
     for size in (7 * 60, 7):
         words = ["-Dfaro.memory=46m", f"-Dmapreduce.input.fileinputformat.split.maxsize={size}"]
+        words.append(f"-Dmapreduce.job.reduces={reduces}")
         peak, said = peak_of("run", "wordcount", "in", f"out{size}", *words)
         assert "Map output records=12000\n" in said
         peaks.append(peak)
     assert "6000 maps" in said
-    assert peaks[1] - peaks[0] < 6000 * 1024
+    assert peaks[1] - peaks[0] < 6000 * most_for_each

@@ -21,8 +21,10 @@ void keep_tidy(ServerState& state, const std::stop_token& stop) {
   std::mutex mutex;
   std::condition_variable_any never_notified;
   std::unique_lock lock(mutex);
-  while (!stop.stop_requested()) {
+  // The last round starts after the stop, so that it writes the last lines of the access log.
+  for (bool is_last = false; !is_last;) {
     never_notified.wait_for(lock, stop, tidy_interval, [] { return false; });
+    is_last = stop.stop_requested();
     state.tidy();
   }
 }

@@ -1,10 +1,12 @@
 """Jobs, signals, settings files, the admin port and the access log."""
 
+import fcntl
 import json
 import os
 import re
 import signal
 import subprocess
+import time
 import urllib.error
 
 import pytest
@@ -209,6 +211,22 @@ def test_the_access_log_has_a_line_for_each_reply_and_follows_a_rotation(node):
         wait_until(lambda: "reopened" in server.log)
         node.get('/"\xff')
     assert re.fullmatch(r'\S+ \S+ 400 complete \d+ \S+ "/\\x22\\xff"\n', log.read_text())
+
+
+def test_a_stop_loses_no_line_of_an_access_log_that_is_slow(node):
+    node.write(0, [100])
+    log = node.folder / "access.log"
+    os.mkfifo(log)
+    with open(log, "r+b", buffering=0) as pipe:
+        filling = pipe.write(bytes(fcntl.fcntl(pipe, fcntl.F_GETPIPE_SZ)))
+        with node.serve("--access-log", log) as server:
+            for step in (lambda: node.get(GOOD), lambda: node.get(GOOD), server.process.terminate):
+                step()
+                time.sleep(0.3)  # The server is stuck in writing the first line, which no one can see.
+            assert len(pipe.read(filling)) == filling
+            server.process.wait()
+        os.set_blocking(pipe.fileno(), False)
+        assert pipe.read(filling).count(b" 200 complete ") == 2
 
 
 def test_it_starts_from_a_nodes_own_files(tmp_path):

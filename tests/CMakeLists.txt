@@ -77,4 +77,7 @@ foreach(script IN LISTS scripts)
   add_test(NAME ${script} COMMAND Python3::Interpreter -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
   set_tests_properties(${script} PROPERTIES LABELS "${label}" TIMEOUT 3600 SKIP_RETURN_CODE 77
                                             ENVIRONMENT "${script_environment}")
+  if(label STREQUAL "slow")
+    set_tests_properties(${script} PROPERTIES TIMEOUT 10800)
+  endif()
 endforeach()

@@ -10,7 +10,7 @@ FARO = BUILD / "bin/faro"
 SANITIZED = bool(os.environ.get("FARO_SANITIZED"))
 
 
-def faro(*words, status=0, program=FARO, timeout=120, **options):
+def faro(*words, status=0, program=FARO, timeout=600 if SANITIZED else 120, **options):
     """Runs faro, checks its exit status, and returns the result: stdout as bytes, stderr as text."""
     command = [str(word) for word in (program, *words)]
     result = subprocess.run(command, capture_output=True, timeout=timeout, check=False, **options)

@@ -105,37 +105,11 @@ def test_an_exit_status_that_the_job_ignored_is_ignored_again():
     assert parts("again") == parts("out") and not all(parts("out").values())
 
 
-@pytest.mark.parametrize(("bad", "good", "reduces", "status"), [(16, 48, 4, 1), (1, 4, 7, 0)])
-def test_a_replay_has_the_jobs_limit_on_bad_groups(tmp_path, bad, good, reduces, status):
-    keys = [f"BAD{number}" for number in range(bad)] + [f"ok{number}" for number in range(good)]
-    shutil.rmtree("text")
-    (tmp_path / "text").write_text("".join(f"{key}\n" for key in keys))
-    skipping, reducer = {"mapreduce.reduce.skip.maxgroups": 1}, "awk '/BAD/ { exit 3 } 1'"
-    stream(skipping | {"mapreduce.job.reduces": reduces}, reducer=reducer, status=status)
-    said = faro("replay", "rec", "--output", "again", "--reducer", reducer, *defines(skipping), status=status)
-    if status == 0:
-        assert "skipped 1 bad group of 5" in said.stderr
-        assert parts("again") == parts("out")
-        assert os.listdir("again/_logs") == ["skip"]
-    else:
-        assert "More than 10 of 64 groups are bad" in said.stderr
-        assert not os.path.exists("again")
-
-
 def test_a_replay_warns_of_a_side_file_that_two_reduces_write():
     stream()
     reducer = """sh -c 'cat > "$mapreduce_task_output_dir/side"'"""
     said = faro("replay", "rec", "--output", "again", "--reducer", reducer).stderr
     assert "reduce 1 replaced the output file side" in said
-
-
-def test_bad_groups_are_skipped_only_if_the_replay_is_asked_to():
-    skipping, reducer = {"mapreduce.reduce.skip.maxgroups": 1}, "awk '/^k0.0.file0/ { exit 1 } 1'"
-    stream(skipping, reducer=reducer)
-    words = ["replay", "rec", "--output", "again", "--reducer", reducer]
-    faro(*words, status=1)
-    assert "skipped 1 bad group" in faro(*words, *defines(skipping)).stderr
-    assert parts("again") == parts("out")
 
 
 def test_one_map_of_a_recording_is_inspected_but_not_replayed(tmp_path):

@@ -3,10 +3,13 @@
 import shutil
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from benchmarks.results import Entry, RowResult
 from benchmarks.row import Contender, Row
 from benchmarks.workspace import BenchError, Workspace, emptied, say
+
+MOST_STOLEN = 0.05
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,25 @@ def check_agreement(entries: list[Entry]) -> None:
         )
 
 
+def cpu_ticks() -> tuple[int, int]:
+    """The CPU time that a virtual machine's host has kept from it since it started, and all of its CPU time."""
+    ticks = [int(field) for field in Path("/proc/stat").read_text().split()[1:9]]
+    return ticks[-1], sum(ticks)
+
+
+def title_of(row: Row, note: str, stolen_share: float) -> str:
+    """Says what makes the row's figures unlike those of a full run on a quiet machine."""
+    notes = [note] if note else []
+    if stolen_share > MOST_STOLEN:
+        notes.append(f"disturbed: the host took {stolen_share:.0%} of the CPU time")
+    return f"{row.title} ({', '.join(notes)})" if notes else row.title
+
+
 def measure(row: Row, workspace: Workspace, schedule: Schedule) -> RowResult:
     say(f"{row.name}: {row.title} ({row.unit})")
     emptied(workspace.scratch)
     workspace.note = "" if workspace.scale == 1 else f"at {workspace.scale:g} of the size"
+    stolen_before, all_before = cpu_ticks()
     try:
         with row.contenders(workspace) as everyone:
             contenders = everyone[:1] + [one for one in everyone[1:] if workspace.wants(one.name)]
@@ -59,7 +77,8 @@ def measure(row: Row, workspace: Workspace, schedule: Schedule) -> RowResult:
                     take_turns(contenders, entries, protocol, schedule)
     finally:
         shutil.rmtree(workspace.scratch)
-    title = f"{row.title} ({workspace.note})" if workspace.note else row.title
+    stolen_after, all_after = cpu_ticks()
+    title = title_of(row, workspace.note, (stolen_after - stolen_before) / max(all_after - all_before, 1))
     return RowResult(
         row.name, title, row.unit, row.higher_is_better, row.memory_limit_mb, entries, row.extra_limits
     )

@@ -149,3 +149,12 @@ def test_a_page_names_the_programs_that_measured_its_rows_and_a_chart_can_show_s
     assert said == ["Measured with faro old and faro new", "Measured with faro old"]
     assert "new, against" in chart.read_text()
     assert "old, against" not in chart.read_text()
+
+
+def test_a_row_says_when_the_host_took_much_of_the_cpu(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT)
+    turns = importlib.import_module("benchmarks.turns")
+    row = turns.Row("sort", "sort, 1 GB", contenders=None)
+    assert turns.title_of(row, "", 0.04) == "sort, 1 GB"
+    said = "sort, 1 GB (at 0.2 of the size, disturbed: the host took 40% of the CPU time)"
+    assert turns.title_of(row, "at 0.2 of the size", 0.4) == said

@@ -49,7 +49,7 @@ def check_agreement(entries: list[Entry]) -> None:
 
 
 def cpu_ticks() -> tuple[int, int]:
-    """The CPU time that a virtual machine's host has kept from it since it started, and all of its CPU time."""
+    """The CPU time that a virtual machine's host has taken from it so far, and all of its CPU time."""
     ticks = [int(field) for field in Path("/proc/stat").read_text().split()[1:9]]
     return ticks[-1], sum(ticks)
 

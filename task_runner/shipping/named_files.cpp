@@ -43,31 +43,56 @@ bool is_spelt_as_path(const std::string& word) {
   return first != std::string::npos && word[first] == '/';
 }
 
-/// Whether a shell would take what follows `text` for a program's name.
-bool expects_program(std::string_view text) {
+/// Whether a quote that `script` opens is still open at its end.
+bool ends_in_quotes(std::string_view script) {
+  char quote = 0;
+  for (std::size_t at = 0; at < script.size(); ++at) {
+    const char byte = script[at];
+    if (byte == quote) {
+      quote = 0;
+    } else if (byte == '\\' && quote != '\'') {
+      ++at;
+    } else if (quote == 0 && (byte == '\'' || byte == '"')) {
+      quote = byte;
+    }
+  }
+  return quote != 0;
+}
+
+/// Whether a shell would take what follows `script` for a program's name.
+bool expects_program(std::string_view script) {
+  if (ends_in_quotes(script)) return false;
   for (;;) {
-    text = text.substr(0, text.find_last_not_of(" \t'\"(") + 1);
-    if (text.empty() || std::string_view("|;&$\n").find(text.back()) != std::string_view::npos) return true;
-    const std::string_view last = text.substr(text.find_last_of(" \t\n'\"(|;&") + 1);
-    text.remove_suffix(last.size());
-    if (last.starts_with('-')) return last.ends_with('c') && text.ends_with("sh ");
+    script = script.substr(0, script.find_last_not_of(" \t(") + 1);
+    if (script.empty()) return true;
+    if (std::string_view("|;&$\n").find(script.back()) != std::string_view::npos)
+      return !script.substr(0, script.size() - 1).ends_with('\\');
     // A variable such as LC_ALL may be set before the program.
+    const std::string_view last = script.substr(script.find_last_of(" \t\n(|;&") + 1);
     const std::size_t name_end = last.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
     if (name_end == std::string_view::npos || last.find('=') != name_end || last.ends_with('=')) return false;
+    script.remove_suffix(last.size());
   }
 }
 
-/// Whether `word` stands in `command` only where a shell expects a program, and so does not mean a folder.
-bool is_only_run(std::string_view command, std::string_view word) {
-  const auto is_in_name = [&](std::size_t at) {
-    return at < command.size() && (std::isalnum(static_cast<unsigned char>(command[at])) != 0 ||
-                                   std::string_view("._-").find(command[at]) != std::string_view::npos);
-  };
+/// Whether `name` stands in `command` only as its program, or as a program in the script of `sh -c`, and so
+/// does not mean a folder.
+bool is_only_run(std::string_view command, std::string_view name) {
+  const auto words = command_words(command);
   bool is_run = false;
-  for (auto at = command.find(word); at != std::string_view::npos; at = command.find(word, at + 1)) {
-    if ((at > 0 && is_in_name(at - 1)) || is_in_name(at + word.size())) continue;
-    is_run = expects_program(command.substr(0, at));
-    if (!is_run) return false;
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    const std::string_view word = words[index];
+    const bool is_script = index >= 2 && words[index - 2].ends_with("sh") &&
+                           words[index - 1].starts_with('-') && words[index - 1].ends_with('c');
+    const auto is_in_name = [&](std::size_t at) {
+      return at < word.size() && (std::isalnum(static_cast<unsigned char>(word[at])) != 0 ||
+                                  std::string_view("._-").find(word[at]) != std::string_view::npos);
+    };
+    for (auto at = word.find(name); at != std::string_view::npos; at = word.find(name, at + 1)) {
+      if ((at > 0 && is_in_name(at - 1)) || is_in_name(at + name.size())) continue;
+      is_run = is_script ? expects_program(word.substr(0, at)) : index == 0 && at == 0;
+      if (!is_run) return false;
+    }
   }
   return is_run;
 }

@@ -149,6 +149,10 @@ def make_output_too_large_to_ship(name):
         "sh -c 'MODEL=sort ls'",
         "sh -c 'sort | python3 merge.py sort'",
         """python3 -c "open('sort')" """,
+        "python3 merge.py 'base|sort'",
+        """sh -c "python3 merge.py 'base|sort'" """,
+        """sh -c 'python3 merge.py "base;sort"'""",
+        "sh -c 'python3 merge.py \\\nsort'",
     ],
 )
 def test_a_large_output_that_is_named_like_a_program_is_kept_if_it_is_an_argument(mapper):
@@ -159,7 +163,14 @@ def test_a_large_output_that_is_named_like_a_program_is_kept_if_it_is_an_argumen
 
 
 @pytest.mark.parametrize(
-    "mapper", ["sort", "bash -ec '(sort)'", "sh -c 'cat | LC_ALL=C sort # mysort.py'", "sh -c 'true\nsort'"]
+    "mapper",
+    [
+        "sort",
+        "bash -ec '(sort)'",
+        "sh -c 'cat | LC_ALL=C sort # mysort.py'",
+        "sh -c 'true\nsort'",
+        """sh -c "grep -v 'a|b' | sort" """,
+    ],
 )
 def test_a_large_output_may_be_named_like_a_program_that_the_job_runs(mapper):
     make_output_too_large_to_ship("sort")
@@ -170,7 +181,7 @@ def test_a_large_output_may_be_named_like_a_program_that_the_job_runs(mapper):
 
 def test_a_large_output_is_kept_if_it_only_stands_where_a_program_could():
     make_output_too_large_to_ship("model")
-    job = ["streaming", "--overwrite", "-input", "in", "-output", "model", "-mapper", "echo 'base|model'"]
+    job = ["streaming", "--overwrite", "-input", "in", "-output", "model", "-mapper", "sh -c 'ls|model'"]
     assert "it is an input of the job" in faro(*job, status=2).stderr
 
 

@@ -5,6 +5,7 @@ before it are deleted, and a cold run five seconds later.
 """
 
 import argparse
+import contextlib
 import dataclasses
 import fnmatch
 import importlib
@@ -15,6 +16,7 @@ import re
 from pathlib import Path
 
 from benchmarks import page, peers, results, rows, table
+from benchmarks.awake import kept_awake
 from benchmarks.chart import chart
 from benchmarks.row import Row
 from benchmarks.turns import Schedule, measure
@@ -55,6 +57,7 @@ def parser() -> argparse.ArgumentParser:
     add("--scale", type=float, help="multiplies the sizes of the inputs")
     add("--seed", type=int, default=1)
     add("--cores", type=positive, default=2, help="default: 2")
+    add("--keep-awake", action="store_true", help="keep idle cores from sleeping; needs root")
     add("--build", type=Path, metavar="DIR", help="use this build as it is (default: update build/release)")
     add("--portable", type=Path, default=Workspace.portable, metavar="PROGRAM", help="for rows 'portable*'")
     add("--earlier", type=Path, metavar="PROGRAM", help="an earlier release, for the row 'segments'")
@@ -121,6 +124,8 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
     wanted = chosen_rows(options.rows, options.quick)
     workspace = prepare(options)
     measured.machine = describe_machine(len(workspace.cores))
+    if options.keep_awake:
+        measured.machine += ", with the cores kept awake"
     program = output_of(workspace.faro, "--version").strip()
     protocol = options.protocol or ("hot" if options.quick else "both")
     schedule = Schedule(
@@ -132,7 +137,9 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
     complete = True
     for row in wanted:
         try:
-            measured.rows[row.name] = dataclasses.replace(measure(row, workspace, schedule), program=program)
+            with kept_awake() if options.keep_awake else contextlib.nullcontext():
+                figures = measure(row, workspace, schedule)
+            measured.rows[row.name] = dataclasses.replace(figures, program=program)
         except (BenchError, OSError) as error:
             say(f"bench: {row.name} failed: {error}")
             measured.rows.pop(row.name, None)

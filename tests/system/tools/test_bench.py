@@ -158,3 +158,11 @@ def test_a_row_says_when_the_host_took_much_of_the_cpu(monkeypatch):
     assert turns.title_of(row, "", 0.04) == "sort, 1 GB"
     said = "sort, 1 GB (at 0.2 of the size, disturbed: the host took 40% of the CPU time)"
     assert turns.title_of(row, "at 0.2 of the size", 0.4) == said
+
+
+def test_keeping_cores_awake_asks_for_no_wake_up_time(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(ROOT)
+    request = tmp_path / "latency"
+    request.touch()
+    with importlib.import_module("benchmarks.awake").kept_awake(request):
+        assert request.read_bytes() == bytes(4)

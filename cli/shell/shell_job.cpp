@@ -14,8 +14,8 @@
 #include "storage/path.hpp"
 #include "task_runner/local/local_backend.hpp"
 #include "task_runner/local/local_options.hpp"
-#include "task_runner/shipping/named_files.hpp"
 #include "task_runner/shipping/shipped_files.hpp"
+#include "task_runner/streaming/streaming_options.hpp"
 #include "yarn/files/client_files.hpp"
 #include "yarn/job/cluster_backend.hpp"
 
@@ -48,22 +48,12 @@ class StdoutObserver final : public JobObserver {
   const JobDefinition* job_;
 };
 
-/// What the commands name by relative paths, shipped or not.
-void add_named_files(const NamedFiles& named, std::vector<std::string>& files) {
-  const auto add = [&](const std::string& path) {
-    files.push_back("file://" + storage::joined(named.start_folder, path));
-  };
-  for (const std::string& path : named.paths) {
-    if (!path.ends_with('/') && !is_program_name(path.substr(0, path.find('/')))) add(path);
-  }
-  std::ranges::for_each(named.left_out, add);
-}
-
 std::vector<std::string> other_inputs(const JobRequest& request, const PipedInputs& pipes) {
   std::vector<std::string> files;
   if (pipes.stdin_file()) files.push_back("file://" + *pipes.stdin_file());
   if (!request.reference.is_streaming) return files;
-  add_named_files(request.reference.named_files, files);
+  for (const std::string& path : inputs_named_by_commands(request.settings))
+    files.push_back("file://" + path);
   const ShippingOptions shipping = shipping_options(request.settings);
   for (const ShippedFile& file : shipping.files) {
     const bool is_local = storage::is_local(storage::parse_uri(file.source));

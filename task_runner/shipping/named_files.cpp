@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 #include <filesystem>
 #include <set>
 
@@ -16,7 +15,7 @@
 #include "os/log.hpp"
 #include "task_runner/shipping/command_words.hpp"
 #include "task_runner/shipping/path_words.hpp"
-#include "task_runner/shipping/work_folder.hpp"
+#include "task_runner/shipping/program_words.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -41,60 +40,6 @@ bool is_link_upwards(const fs::path& folder) {
 bool is_spelt_as_path(const std::string& word) {
   const std::size_t first = word.find_first_of("/*?[{$");
   return first != std::string::npos && word[first] == '/';
-}
-
-/// Whether a quote that `script` opens is still open at its end.
-bool ends_in_quotes(std::string_view script) {
-  char quote = 0;
-  for (std::size_t at = 0; at < script.size(); ++at) {
-    const char byte = script[at];
-    if (byte == quote) {
-      quote = 0;
-    } else if (byte == '\\' && quote != '\'') {
-      ++at;
-    } else if (quote == 0 && (byte == '\'' || byte == '"')) {
-      quote = byte;
-    }
-  }
-  return quote != 0;
-}
-
-/// Whether a shell would take what follows `script` for a program's name.
-bool expects_program(std::string_view script) {
-  if (ends_in_quotes(script)) return false;
-  for (;;) {
-    script = script.substr(0, script.find_last_not_of(" \t(") + 1);
-    if (script.empty()) return true;
-    if (std::string_view("|;&$\n").find(script.back()) != std::string_view::npos)
-      return !script.substr(0, script.size() - 1).ends_with('\\');
-    // A variable such as LC_ALL may be set before the program.
-    const std::string_view last = script.substr(script.find_last_of(" \t\n(|;&") + 1);
-    const std::size_t name_end = last.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_");
-    if (name_end == std::string_view::npos || last.find('=') != name_end || last.ends_with('=')) return false;
-    script.remove_suffix(last.size());
-  }
-}
-
-/// Whether `name` stands in `command` only as its program, or as a program in the script of `sh -c`, and so
-/// does not mean a folder.
-bool is_only_run(std::string_view command, std::string_view name) {
-  const auto words = command_words(command);
-  bool is_run = false;
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    const std::string_view word = words[index];
-    const bool is_script = index >= 2 && words[index - 2].ends_with("sh") &&
-                           words[index - 1].starts_with('-') && words[index - 1].ends_with('c');
-    const auto is_in_name = [&](std::size_t at) {
-      return at < word.size() && (std::isalnum(static_cast<unsigned char>(word[at])) != 0 ||
-                                  std::string_view("._-").find(word[at]) != std::string_view::npos);
-    };
-    for (auto at = word.find(name); at != std::string_view::npos; at = word.find(name, at + 1)) {
-      if ((at > 0 && is_in_name(at - 1)) || is_in_name(at + name.size())) continue;
-      is_run = is_script ? expects_program(word.substr(0, at)) : index == 0 && at == 0;
-      if (!is_run) return false;
-    }
-  }
-  return is_run;
 }
 
 /// The files and folders that one word of a command names.
@@ -167,6 +112,8 @@ class Search {
     }
   }
 
+  [[nodiscard]] const fs::path& start() const { return start_; }
+  [[nodiscard]] const std::set<std::string>& inputs() const { return inputs_; }
   [[nodiscard]] const std::set<std::string>& paths() const { return paths_; }
   [[nodiscard]] const std::set<std::string>& too_large() const { return too_large_; }
 
@@ -190,17 +137,19 @@ class Search {
     std::error_code missing;
     const bool exists = fs::exists(word, missing);
     Selection selection{.may_be_chance = !fs::is_regular_file(word, missing) && !is_spelt_as_path(part)};
-    for (const auto& path : exists ? std::vector{word.native()} : expansions(word)) {
+    const auto named = exists ? std::vector{word.native()} : expansions(word);
+    for (const auto& path : named) {
       if (may_ship(path) && !selection.is_too_large()) selection.add(path);
     }
+    const bool is_input = !(fs::is_directory(word, missing) && is_only_run(command_, part));
     if (!selection.is_too_large()) {
-      for (const auto& path : selection.paths) keep(path);
-    } else if (!(is_program_name(part) && is_only_run(command_, part)) && too_large_.insert(part).second) {
-      os::log(
-          os::LogLevel::warning,
-          fmt::format("a command names {0}, which is not shipped: it has over {1} files or {2} MB. If the "
-                      "command needs it, write ./{0}, or give its absolute path.",
-                      os::printable(part), most_entries, most_megabytes));
+      for (const auto& path : selection.paths) {
+        keep(path);
+        if (is_input && path.has_filename()) inputs_.insert(path.lexically_normal());
+      }
+    } else if (is_input) {
+      too_large_.insert(part);
+      inputs_.insert(named.begin(), named.end());
     }
     return exists;
   }
@@ -222,24 +171,39 @@ class Search {
   std::vector<fs::path> folders_;
   std::set<std::string> paths_;
   std::set<std::string> too_large_;
+  std::set<std::string> inputs_;
 };
+
+Search searched(const std::vector<std::string>& commands, const std::vector<ShippedFile>& shipped) try {
+  Search search(shipped);
+  for (const auto& command : commands) search.read_command(command);
+  return search;
+} catch (const fs::filesystem_error& error) {
+  throw os::IoError("look for the commands' files in", "the current folder", error.code());
+}
 
 }  // namespace
 
-bool is_program_name(const std::string& word) {
-  const char* const search_path = std::getenv("PATH");
-  return word == "aggregate" || (search_path != nullptr && !find_program(word, "/", search_path).empty());
-}
-
 NamedFiles find_named_files(const std::vector<std::string>& commands,
-                            const std::vector<ShippedFile>& shipped) try {
-  Search search(shipped);
-  for (const auto& command : commands) search.read_command(command);
-  return {.start_folder = fs::current_path(),
+                            const std::vector<ShippedFile>& shipped) {
+  const Search search = searched(commands, shipped);
+  for (const auto& word : search.too_large()) {
+    os::log(os::LogLevel::warning,
+            fmt::format("a command names {0}, which is not shipped: it has over {1} files or {2} MB. If the "
+                        "command needs it, write ./{0}, or give its absolute path.",
+                        os::printable(word), most_entries, most_megabytes));
+  }
+  return {.start_folder = search.start(),
           .paths = {search.paths().begin(), search.paths().end()},
           .left_out = {search.too_large().begin(), search.too_large().end()}};
-} catch (const fs::filesystem_error& error) {
-  throw os::IoError("look for the commands' files in", "the current folder", error.code());
+}
+
+std::vector<std::string> find_named_inputs(const std::vector<std::string>& commands,
+                                           const std::vector<ShippedFile>& shipped) {
+  const Search search = searched(commands, shipped);
+  std::vector<std::string> inputs;
+  for (const auto& path : search.inputs()) inputs.push_back(search.start() / path);
+  return inputs;
 }
 
 std::vector<std::string> files_for_cluster(std::vector<std::string> items, const NamedFiles& named,

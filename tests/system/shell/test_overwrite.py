@@ -150,16 +150,27 @@ def make_output_too_large_to_ship(name):
         "sh -c 'sort | python3 merge.py sort'",
         """python3 -c "open('sort')" """,
         "python3 merge.py 'base|sort'",
+        "python3 merge.py ./sort",
+        "python3 merge.py sort/part-00000",
+        "sh -c 'cat - so*/part-* | sort'",
+        "sh -c 'sort | python3 merge.py -dsort'",
+        "./score.sh -c sort",
+        "bash --rc sort",
+        "sh -c 'xargs ls <<END\nsort\nEND'",
+        "bash -c 'folders=(\nsort\n)'",
+        """sh -c 'echo "$(python3 merge.py "base|sort")"'""",
         """sh -c "python3 merge.py 'base|sort'" """,
         """sh -c 'python3 merge.py "base;sort"'""",
         "sh -c 'python3 merge.py \\\nsort'",
     ],
 )
-def test_a_large_output_that_is_named_like_a_program_is_kept_if_it_is_an_argument(mapper):
-    make_output_too_large_to_ship("sort")
+@pytest.mark.parametrize("size", [10, 33 << 20])
+def test_an_output_that_is_named_like_a_program_is_kept_if_it_is_an_argument(mapper, size):
+    os.rename("out", "sort")
+    os.truncate("sort/part-00000", size)
     job = ["streaming", "--overwrite", "-input", "in", "-output", "sort", "-mapper", mapper]
     assert "it is an input of the job" in faro(*job, status=2).stderr
-    assert os.path.getsize("sort/part-00000") == 33 << 20
+    assert os.path.getsize("sort/part-00000") == size
 
 
 @pytest.mark.parametrize(

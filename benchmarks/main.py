@@ -123,9 +123,14 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
     """Returns whether every row could be measured."""
     wanted = chosen_rows(options.rows, options.quick)
     workspace = prepare(options)
-    measured.machine = describe_machine(len(workspace.cores))
-    if options.keep_awake:
-        measured.machine += ", with the cores kept awake"
+    machine = describe_machine(len(workspace.cores)) + (
+        ", with the cores kept awake" if options.keep_awake else ""
+    )
+    if measured.rows and measured.machine != machine:
+        raise BenchError(
+            f"{options.json} was measured on {measured.machine}, and this is {machine}: name a new file"
+        )
+    measured.machine = machine
     program = output_of(workspace.faro, "--version").strip()
     protocol = options.protocol or ("hot" if options.quick else "both")
     schedule = Schedule(
@@ -137,9 +142,7 @@ def run_rows(options: argparse.Namespace, measured: results.Results) -> bool:
     complete = True
     for row in wanted:
         try:
-            with kept_awake() if options.keep_awake else contextlib.nullcontext():
-                figures = measure(row, workspace, schedule)
-            measured.rows[row.name] = dataclasses.replace(figures, program=program)
+            measured.rows[row.name] = dataclasses.replace(measure(row, workspace, schedule), program=program)
         except (BenchError, OSError) as error:
             say(f"bench: {row.name} failed: {error}")
             measured.rows.pop(row.name, None)
@@ -160,7 +163,8 @@ def run(options: argparse.Namespace) -> int:
     if options.no_run and not is_stored:
         raise BenchError("--no-run needs --json with a file that exists")
     measured = results.load(options.json) if is_stored else results.Results("")
-    complete = options.no_run or run_rows(options, measured)
+    with kept_awake() if options.keep_awake else contextlib.nullcontext():
+        complete = options.no_run or run_rows(options, measured)
     shown = measured.only(options.rows) if options.no_run else measured
     print(table.figures(shown), end="")
     if options.markdown:

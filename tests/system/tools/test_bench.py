@@ -166,3 +166,10 @@ def test_keeping_cores_awake_asks_for_no_wake_up_time(monkeypatch, tmp_path):
     request.touch()
     with importlib.import_module("benchmarks.awake").kept_awake(request):
         assert request.read_bytes() == bytes(4)
+
+
+def test_runs_are_not_added_to_those_of_another_machine(tmp_path):
+    stored = json.dumps({**json.loads(STORED.read_text()), "machine": "64 cores of another"})
+    (tmp_path / "runs.json").write_text(stored)
+    assert "was measured on 64 cores of another" in sort_row(tmp_path, status=2).stderr
+    assert (tmp_path / "runs.json").read_text() == stored

@@ -1,7 +1,5 @@
 #include "cli/shell/shell_job.hpp"
 
-#include <algorithm>
-
 #include "cli/shell/descriptors.hpp"
 #include "cli/shell/piped_inputs.hpp"
 #include "conf/table/input_output.hpp"

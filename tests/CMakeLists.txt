@@ -18,6 +18,12 @@ file(GLOB_RECURSE unit_folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURC
 list(TRANSFORM unit_folders REPLACE "/[^/]+$" "")
 list(REMOVE_DUPLICATES unit_folders)
 
+# In seconds. Tests that are built for another processor run under an emulator, which is about ten times slower.
+set(unit_timeout 300)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  set(unit_timeout 3000)
+endif()
+
 function(faro_unit_tests folder module)
   file(GLOB sources CONFIGURE_DEPENDS "unit/${folder}/*.cpp")
   string(REPLACE "/" "_" name "${folder}_test")
@@ -25,7 +31,7 @@ function(faro_unit_tests folder module)
   faro_compile_options(${name})
   target_link_libraries(${name} PRIVATE faro_${module} faro_test_support)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                       PROPERTIES LABELS unit TIMEOUT 300)
+                       PROPERTIES LABELS unit TIMEOUT ${unit_timeout})
 endfunction()
 
 foreach(folder IN LISTS unit_folders)

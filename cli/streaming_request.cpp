@@ -160,7 +160,7 @@ task_runner::JobRequest streaming_request(const Invocation& invocation) {
   auto settings = Translation{invocation}.settings();
   conf::finish_loading(settings);
   warn_of_unknown_protocols(settings);
-  auto named = task_runner::files_named_by_commands(settings);
+  auto [named, named_inputs] = task_runner::files_named_by_commands(settings);
   if (invocation.has("-verbose")) {
     for (const auto& entry : settings.entries()) {
       fmt::print(stderr, "STREAM: {}={}\n", os::printable(entry.key),
@@ -172,7 +172,8 @@ task_runner::JobRequest streaming_request(const Invocation& invocation) {
           .reference = {.is_streaming = true, .named_files = std::move(named)},
           .settings = std::move(settings),
           .paths = {.inputs = invocation.values("-input"), .output = invocation.value("-output")},
-          .overwrites = invocation.has("--overwrite")};
+          .overwrites = invocation.has("--overwrite"),
+          .named_inputs = std::move(named_inputs)};
 }
 
 void require_shipped_files(const conf::Settings& settings) {

@@ -13,7 +13,6 @@
 #include "task_runner/local/local_backend.hpp"
 #include "task_runner/local/local_options.hpp"
 #include "task_runner/shipping/shipped_files.hpp"
-#include "task_runner/streaming/streaming_options.hpp"
 #include "yarn/files/client_files.hpp"
 #include "yarn/job/cluster_backend.hpp"
 
@@ -50,8 +49,7 @@ std::vector<std::string> other_inputs(const JobRequest& request, const PipedInpu
   std::vector<std::string> files;
   if (pipes.stdin_file()) files.push_back("file://" + *pipes.stdin_file());
   if (!request.reference.is_streaming) return files;
-  for (const std::string& path : inputs_named_by_commands(request.settings))
-    files.push_back("file://" + path);
+  for (const std::string& path : request.named_inputs) files.push_back("file://" + path);
   const ShippingOptions shipping = shipping_options(request.settings);
   for (const ShippedFile& file : shipping.files) {
     const bool is_local = storage::is_local(storage::parse_uri(file.source));

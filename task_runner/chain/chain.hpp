@@ -15,6 +15,8 @@ struct JobRequest {
   JobDefinition::Paths paths;
   /// From --overwrite.
   bool overwrites = false;
+  /// The files that a Streaming job's commands name, which --overwrite must not replace.
+  std::vector<std::string> named_inputs = {};
 };
 
 /// Plans and runs a job, and then each job that is chained to it. Returns a result for each that was tried;

@@ -174,36 +174,26 @@ class Search {
   std::set<std::string> inputs_;
 };
 
-Search searched(const std::vector<std::string>& commands, const std::vector<ShippedFile>& shipped) try {
-  Search search(shipped);
-  for (const auto& command : commands) search.read_command(command);
-  return search;
-} catch (const fs::filesystem_error& error) {
-  throw os::IoError("look for the commands' files in", "the current folder", error.code());
-}
-
 }  // namespace
 
-NamedFiles find_named_files(const std::vector<std::string>& commands,
-                            const std::vector<ShippedFile>& shipped) {
-  const Search search = searched(commands, shipped);
+FoundFiles find_named_files(const std::vector<std::string>& commands,
+                            const std::vector<ShippedFile>& shipped) try {
+  Search search(shipped);
+  for (const auto& command : commands) search.read_command(command);
   for (const auto& word : search.too_large()) {
     os::log(os::LogLevel::warning,
             fmt::format("a command names {0}, which is not shipped: it has over {1} files or {2} MB. If the "
                         "command needs it, write ./{0}, or give its absolute path.",
                         os::printable(word), most_entries, most_megabytes));
   }
-  return {.start_folder = search.start(),
-          .paths = {search.paths().begin(), search.paths().end()},
-          .left_out = {search.too_large().begin(), search.too_large().end()}};
-}
-
-std::vector<std::string> find_named_inputs(const std::vector<std::string>& commands,
-                                           const std::vector<ShippedFile>& shipped) {
-  const Search search = searched(commands, shipped);
   std::vector<std::string> inputs;
   for (const auto& path : search.inputs()) inputs.push_back(search.start() / path);
-  return inputs;
+  return {.named = {.start_folder = search.start(),
+                    .paths = {search.paths().begin(), search.paths().end()},
+                    .left_out = {search.too_large().begin(), search.too_large().end()}},
+          .inputs = std::move(inputs)};
+} catch (const fs::filesystem_error& error) {
+  throw os::IoError("look for the commands' files in", "the current folder", error.code());
 }
 
 std::vector<std::string> files_for_cluster(std::vector<std::string> items, const NamedFiles& named,

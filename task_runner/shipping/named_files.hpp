@@ -8,14 +8,16 @@
 
 namespace faro::task_runner {
 
-/// Looks in the current folder for the files that `commands` name. Warns of each word that is left out.
-NamedFiles find_named_files(const std::vector<std::string>& commands,
-                            const std::vector<ShippedFile>& shipped);
+struct FoundFiles {
+  NamedFiles named;
+  /// The absolute paths of what the commands name, shipped or not, except a folder whose name they only run
+  /// as a program. The tasks do not need them.
+  std::vector<std::string> inputs;
+};
 
-/// The absolute paths of what `commands` name, shipped or not, except a folder whose name they only run as a
-/// program.
-std::vector<std::string> find_named_inputs(const std::vector<std::string>& commands,
-                                           const std::vector<ShippedFile>& shipped);
+/// Looks in the current folder for the files that `commands` name. Warns of each word that is left out.
+FoundFiles find_named_files(const std::vector<std::string>& commands,
+                            const std::vector<ShippedFile>& shipped);
 
 /// The name of a folder in a YARN container. Each named file is in it, with its index in `paths` as its name.
 inline constexpr std::string_view named_files_link = "faro-named-files";

@@ -19,7 +19,6 @@
 #include "os/url_text.hpp"
 #include "record/java/regex.hpp"
 #include "record/options.hpp"
-#include "task_runner/shipping/named_files.hpp"
 
 namespace faro::task_runner {
 namespace {
@@ -219,11 +218,6 @@ void refuse_what_needs_java(const conf::Settings& settings) {
   }
 }
 
-std::vector<std::string> commands_of(const conf::Settings& settings) {
-  return {command_of(Role::mapper, settings), command_of(Role::combiner, settings),
-          command_of(Role::reducer, settings)};
-}
-
 }  // namespace
 
 StreamingOptions streaming_options(const conf::Settings& settings, const NamedFiles& named,
@@ -246,14 +240,11 @@ StreamingOptions streaming_options(const conf::Settings& settings, const NamedFi
   return options;
 }
 
-NamedFiles files_named_by_commands(const conf::Settings& settings) {
+FoundFiles files_named_by_commands(const conf::Settings& settings) {
   if (!settings.get(conf::streaming.work_dir).empty()) return {};
-  return find_named_files(commands_of(settings), shipped_files(settings));
-}
-
-std::vector<std::string> inputs_named_by_commands(const conf::Settings& settings) {
-  if (!settings.get(conf::streaming.work_dir).empty()) return {};
-  return find_named_inputs(commands_of(settings), shipped_files(settings));
+  return find_named_files({command_of(Role::mapper, settings), command_of(Role::combiner, settings),
+                           command_of(Role::reducer, settings)},
+                          shipped_files(settings));
 }
 
 Protocol protocol_from(const conf::Settings& settings, const conf::Text& setting) {

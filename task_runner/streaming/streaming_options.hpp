@@ -3,6 +3,7 @@
 #include <string>
 
 #include "conf/setting.hpp"
+#include "task_runner/shipping/named_files.hpp"
 #include "task_runner/streaming/streaming_job.hpp"
 
 namespace faro::conf {
@@ -17,10 +18,7 @@ StreamingOptions streaming_options(const conf::Settings& settings, const NamedFi
                                    const std::string& container_folder = {});
 
 /// find_named_files() for the job's commands. None if they run in a folder of the user's choice.
-NamedFiles files_named_by_commands(const conf::Settings& settings);
-
-/// find_named_inputs() for the same commands.
-std::vector<std::string> inputs_named_by_commands(const conf::Settings& settings);
+FoundFiles files_named_by_commands(const conf::Settings& settings);
 
 /// The protocol that a setting such as stream.map.input names. As in Hadoop, an unknown name means text.
 Protocol protocol_from(const conf::Settings& settings, const conf::Text& setting);
